@@ -1,0 +1,1 @@
+"""Everything Barsmith knows about rhyme. Nothing here imports Discord."""

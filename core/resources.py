@@ -1,0 +1,27 @@
+"""Where the shipped files are: beside the packages, in a checkout and in a wheel alike."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+MODELS = ROOT / "models"
+DATA = ROOT / "data"
+
+
+def data_lines(name: str) -> list[str]:
+    """The lines of a file in `data/`, without blanks and comments."""
+    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line.strip() and not line.startswith("#")]
+
+
+def data_words(name: str) -> frozenset[str]:
+    return frozenset(word for line in data_lines(name) for word in line.split())
+
+
+def starter_verses() -> list[list[str]]:
+    texts = (path.read_text(encoding="utf-8") for path in sorted((DATA / "verses").glob("*.txt")))
+    return [
+        verse.strip().splitlines()
+        for text in texts
+        for verse in text.split("\n\n")
+        if verse.strip()
+    ]

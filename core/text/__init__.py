@@ -1,0 +1,1 @@
+"""From pastes and files to clean lines and words."""
