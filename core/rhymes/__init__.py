@@ -1,0 +1,1 @@
+"""RhymeFinder: rhymes from neighbouring corpus lines, and from the lexicon by sound."""

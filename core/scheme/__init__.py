@@ -1,0 +1,1 @@
+"""The rhyme scheme labelers: hidden Markov models over line endings, trained by EM."""
