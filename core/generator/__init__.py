@@ -1,0 +1,1 @@
+"""The reversed LSTM that writes bars. The only package that imports torch."""

@@ -1,0 +1,72 @@
+"""Lay verses out backwards as one stream of tokens, and cut it into batches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from core.generator.network import MOST_SYLLABLES, UNCOUNTED, Inputs
+from core.generator.text import Verse
+from core.generator.vocabulary import FIRST_WORD, LINE, Vocabulary
+from core.model_files import Array
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A verse, last word of the last line first; each line is followed by LINE."""
+
+    ids: Array
+    style: int
+
+    @classmethod
+    def of(cls, verse: Verse, vocabulary: Vocabulary, style: int) -> "Passage":
+        lines = ([*vocabulary.encode(reversed(line)), LINE] for line in reversed(verse))
+        return cls(np.fromiter(chain.from_iterable(lines), np.int32), style)
+
+
+def stream(
+    passages: Sequence[Passage],
+    vocabulary: Vocabulary,
+    rng: np.random.Generator,
+    *,
+    counted: float = 0.85,
+    keyed: float = 0.25,
+) -> Array:
+    """Shape (5, tokens): the four `Inputs`, then the word to predict.
+
+    `counted` and `keyed` are the shares of lines that are given a countdown and a keyword.
+    """
+    target = np.concatenate([passage.ids for passage in passages])
+    style = np.repeat([p.style for p in passages], [len(p.ids) for p in passages])
+    ends = np.flatnonzero(target == LINE)
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    line = np.repeat(np.arange(len(ends)), ends - starts + 1)
+
+    sizes = vocabulary.syllables[target]
+    total = np.cumsum(sizes)
+    left = np.minimum(total[ends][line] - total + sizes, MOST_SYLLABLES)
+    left[(rng.random(len(ends)) >= counted)[line]] = UNCOUNTED
+
+    # A keyword is an uncommon word of the line, other than its last; two draws find most.
+    common = np.bincount(target, minlength=len(vocabulary)) > len(target) / 2000
+    places = starts + 1 + (rng.random((2, len(ends))) * (ends - starts - 1)).astype(int)
+    place = np.where(common[target[places[0]]], places[1], places[0])
+    usable = ~common[target[place]] & (target[place] >= FIRST_WORD)
+    usable &= rng.random(len(ends)) < keyed
+    pending = usable[line] & (np.arange(len(target)) <= place[line])
+    keyword = np.where(pending, target[place][line], 0)
+    return np.stack([np.roll(target, 1), left, style, keyword, target], dtype=np.int32)
+
+
+def batches(
+    tokens: Array, width: int, length: int, device: torch.device
+) -> Iterator[tuple[Inputs, Tensor]]:
+    """Inputs and targets of shape (length, width); each column continues in the next batch."""
+    rows = tokens.shape[1] // width
+    columns = torch.from_numpy(tokens[:, : rows * width]).reshape(5, width, rows)
+    for start in range(0, rows, length):
+        batch = columns[:, :, start : start + length].transpose(1, 2).to(device, torch.long)
+        yield Inputs(*batch[:4]), batch[4]

@@ -1,0 +1,49 @@
+"""A generator from scratch: pretrain on plain text, then tune on verses."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from core import model_files
+from core.generator import tuning
+from core.generator.pretraining import pretrain
+from core.generator.text import tuning_verse
+from core.generator.trainer import Plan
+from core.generator.weights import KIND
+from core.resources import starter_verses
+from core.text.cleaner import clean
+from core.text.files import read_stanzas
+
+
+def build(
+    text: Sequence[Path],
+    verses: Sequence[Path],
+    out: Path,
+    tokens: tuple[int, int],
+    size: tuple[int, int],
+) -> float:
+    """Save it to `out` and return its held-out perplexity. Checkpoints lie beside `out` meanwhile.
+
+    `tokens` is for pretraining and for tuning; `size` is hidden units and layers.
+    """
+    stanzas = (stanza for path in verses for stanza in read_stanzas(path))
+    texts = (
+        [v for stanza in stanzas for v in clean("\n".join(stanza)).verses]
+        if verses
+        else starter_verses()
+    )
+    first, second = (
+        out.with_name(f"{out.stem}-{stage}.npz") for stage in ("pretraining", "tuning")
+    )
+    weights = pretrain(text, list(map(tuning_verse, texts)), Plan(tokens[0]), size, first)
+    weights = tuning.take_in_words(weights, texts)
+    _, held_out = tuning.tune(
+        weights,
+        texts,
+        tokens[1],
+        second,
+        lambda arrays: model_files.save(second, KIND, arrays, working=True),
+    )
+    model_files.save(out, KIND, weights.to_arrays())
+    first.unlink()
+    second.unlink()
+    return held_out
