@@ -1,0 +1,1 @@
+"""The verses that members and operators have added, in SQLite."""
