@@ -1,0 +1,1 @@
+"""The front ends: Discord and the terminal."""

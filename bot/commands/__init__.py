@@ -1,0 +1,1 @@
+"""One module per slash command. Each reads its input, calls the core and renders the result."""

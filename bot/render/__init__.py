@@ -1,0 +1,1 @@
+"""From the core's plain data to text, embeds and pictures."""

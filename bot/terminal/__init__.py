@@ -1,0 +1,1 @@
+"""The `barsmith` command."""
