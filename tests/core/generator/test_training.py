@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+import torch
+
+from core import model_files
+from core.generator.batches import Passage, stream
+from core.generator.building import build
+from core.generator.network import RAP
+from core.generator.text import pretraining_verses, tuning_verse
+from core.generator.trainer import Plan, Trainer, perplexity
+from core.generator.tuning import passages, take_in_words
+from core.generator.vocabulary import LINE, Vocabulary
+from core.generator.weights import KIND, Weights
+from tests.verses import FIRST, OTHER, SECOND, VERSE
+
+PLAN = Plan(
+    tokens=40 * 64, width=8, length=8, samples=16, dropout=0.1, checkpoint_steps=20, rate=0.02
+)
+DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
+
+
+def small():
+    verses = [tuning_verse(FIRST), tuning_verse(SECOND)] * 4
+    torch.manual_seed(0)
+    words = sorted({key for verse in verses for line in verse for key in line} - {","})
+    weights = Weights.untrained(Vocabulary.of(words), 24, 1)
+    return weights, passages(weights, verses)
+
+
+def test_verses_are_read_backwards_with_a_countdown():
+    vocabulary = Vocabulary.of(["i", "got", "money", "it's", "funny"])
+    passage = Passage.of([["i", "got", "money"], ["it's", "funny"]], vocabulary, RAP)
+    word, left, _, _, target = stream([passage], vocabulary, np.random.default_rng(0), counted=1)
+    assert [vocabulary.keys[n] for n in target] == [
+        "funny",
+        "it's",
+        "<line>",
+        "money",
+        "got",
+        "i",
+        "<line>",
+    ]
+    assert list(word) == [LINE, *target[:-1]]
+    assert list(left) == [3, 1, 0, 4, 2, 1, 0]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_training_lowers_perplexity(device, monkeypatch):
+    monkeypatch.setattr("core.generator.trainer.best_device", lambda: torch.device(device))
+    weights, text = small()
+    trainer = Trainer(weights, text, PLAN)
+    before = perplexity(weights, text)
+    trainer.run(text, lambda _: None)
+    assert perplexity(weights, text) < before / 4
+
+
+def test_a_checkpoint_resumes_only_its_own_run(tmp_path):
+    weights, text = small()
+    checkpoints = []
+    Trainer(weights, text, PLAN).run(
+        text, lambda a: checkpoints.append({k: v.copy() for k, v in a.items()})
+    )
+    model_files.save(tmp_path / "half.npz", KIND, checkpoints[0])
+
+    resumed = Trainer(*small(), PLAN)
+    resumed.resume(tmp_path / "half.npz")
+    assert resumed.step == 20
+    resumed.run(text, lambda _: None)
+    assert perplexity(resumed.weights, text) == pytest.approx(perplexity(weights, text), rel=0.1)
+
+    other = Trainer(small()[0], text[:3], PLAN)
+    other.resume(tmp_path / "half.npz")
+    assert other.step == 0
+
+
+def test_int8_weights_keep_their_perplexity():
+    weights, text = small()
+    Trainer(weights, text, PLAN).run(text, lambda _: None)
+    stored = Weights.from_arrays(weights.to_arrays())
+    assert perplexity(stored, text) == pytest.approx(perplexity(weights, text), rel=0.02)
+
+
+def test_new_words_come_in_as_they_are_written():
+    lines = [
+        "we keep on skatin' to Zorbton",
+        "still skatin' with kwazix in Zorbton",
+        "kwazix again",
+    ]
+    vocabulary = take_in_words(small()[0], [lines], private={"kwazix"}).vocabulary
+    assert [vocabulary.spellings[n] for n in vocabulary.encode(["skating", "zorbton"])] == [
+        "skatin'",
+        "Zorbton",
+    ]
+    assert "kwazix" not in vocabulary.ids
+
+
+def test_pretraining_text_is_filtered(tmp_path):
+    (tmp_path / "open.txt").write_text(
+        "we walk the road today\nyou are a retard now\nTom has a dog\n\nthou art my light\nhe cometh at dawn\n"
+    )
+    assert list(pretraining_verses(tmp_path / "open.txt")) == [
+        [["we", "walk", "the", "road", "today"]]
+    ]
+
+
+def test_building_from_folders(tmp_path):
+    (tmp_path / "text.txt").write_text(f"{VERSE}\n\n" * 20)
+    (tmp_path / "verses.txt").write_text(f"[Verse 1]\n{OTHER}\n\n" * 20)
+    out = tmp_path / "built" / "generator.npz"
+    held_out = build(
+        [tmp_path / "text.txt"], [tmp_path / "verses.txt"], out, (20_000, 20_000), (16, 1)
+    )
+    vocabulary = Weights.load(out).vocabulary
+    assert held_out < len(vocabulary)
+    assert vocabulary.counts[vocabulary.ids["chimney"]] == 20
+    assert list(out.parent.iterdir()) == [out]

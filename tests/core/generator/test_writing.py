@@ -1,0 +1,129 @@
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from core.audience import Audience, Member
+from core.corpus.contributions import contribute
+from core.errors import BarsmithError, InputError
+from core.generator.end_words import beat
+from core.generator.request import BarsRequest
+from core.resources import starter_verses
+from core.rhymes.repeats import is_repeat
+from core.text.blocked import is_profane, is_slur
+from core.text.runs import digests, starter_runs
+from core.text.words import keys
+
+
+@pytest.fixture
+def write(shipped):
+    return lambda seed=0, **options: shipped.bars(
+        BarsRequest(**options), Audience(), np.random.default_rng(seed)
+    )
+
+
+def last(line):
+    return keys(line)[-1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_couplet_rhymes_and_is_new(shipped, write, seed):
+    lines = write(seed)
+    heard = shipped.label(lines, "sound")
+    assert heard.scheme == ["A", "A"]
+    assert beat(last(lines[0])) == beat(last(lines[1]))
+    assert all(10 <= count <= 12 for count in heard.syllables)
+    assert not starter_runs().holds_any(digests(list(map(keys, lines))))
+    assert all(
+        line.lstrip("'")[0].isupper() and " i " not in line and "<" not in line for line in lines
+    )
+
+
+def test_a_seed_repeats_a_result(write):
+    assert write(3) == write(3) != write(4)
+
+
+@pytest.mark.parametrize(
+    ("options", "scheme"),
+    [
+        ({"scheme": "abab"}, "ABAB"),
+        ({"scheme": "ABCB"}, "ABCB"),
+        ({"lines": 3}, "AAA"),
+        ({"scheme": "AAAAAA"}, "AAAAAA"),
+        ({"scheme": "ABA", "lines": 6, "syllables": 7}, "ABACDC"),
+        ({"lines": 16, "syllables": 8}, "AABBCCDDEEFFGGHH"),
+    ],
+)
+def test_schemes(shipped, write, options, scheme):
+    lines = write(**options)
+    heard = shipped.label(lines, "sound")
+    assert "".join(heard.scheme) == scheme
+    assert not any(is_repeat([last(a)], [last(b)]) for a, b in combinations(lines, 2))
+    assert "syllables" not in options or set(heard.syllables) == {options["syllables"]}
+
+
+@pytest.mark.parametrize(
+    "end", ["seat", "paper chase", "skrrt", "zorblax", "NYC", "orange", "me", "hit me", "21"]
+)
+def test_end(shipped, write, end):
+    lines = write(end=end)
+    assert lines[1].endswith(end)
+    assert shipped.label(lines, "sound").scheme == ["A", "A"]
+
+
+@pytest.mark.parametrize("about", ["money", "giraffe", "zorblat"])
+def test_about(write, about):
+    assert about in keys(" ".join(write(about=about)))
+
+
+def test_answer_and_punchline(write):
+    mine = "I missed the last train, so I'm walking in the rain (yeah)"
+    first, second = write(answer=mine)
+    assert first == mine and beat(last(second)) == "EY"
+    first, second = write(punchline=mine)
+    assert second == mine and beat(last(first)) == "EY"
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ({"end": "🔥"}, "needs a word"),
+        ({"end": "поток"}, "Latin letters"),
+        ({"lines": 17}, "from 2 to 16"),
+        ({"scheme": "A1"}, "letters"),
+        ({"scheme": "ABAB", "lines": 6}, "multiple"),
+        ({"end": "cat", "punchline": "a hat"}, "only one"),
+        ({"answer": "a cat", "punchline": "a hat"}, "no line left"),
+        ({"end": "international celebration", "syllables": 5}, "does not fit"),
+        ({"answer": "I got a cat", "end": "ocean"}, "to rhyme"),
+        ({"end": "retard"}, "slurs"),
+        ({"about": "shit"}, "Profanity is off"),
+    ],
+)
+def test_an_impossible_request_gets_a_sentence(write, options, advice):
+    with pytest.raises(BarsmithError, match=advice):
+        write(**options)
+
+
+def test_too_few_rhymes_is_said(write):
+    with pytest.raises(InputError, match="enough clear rhymes"):
+        write(end="oink", scheme="A" * 16)
+
+
+def test_a_stored_line_is_never_written(engine):
+    def write():
+        return engine.bars(BarsRequest(end="seat"), Audience(), np.random.default_rng(0))
+
+    before = write()
+    contribute(engine.store, Member(1, 1), "\n".join(before))
+    assert not set(write()) & set(before)
+
+
+def test_the_starter_verses_are_many_varied_and_clean():
+    lines = [keys(line) for verse in starter_verses() for line in verse]
+    words = {key for line in lines for key in line}
+    runs = Counter(tuple(line[n : n + 5]) for line in lines for n in range(len(line) - 4))
+    assert len(lines) >= 30_000 and len(words) >= 12_000
+    assert len(runs) >= 0.9 * runs.total()
+    assert not [word for word in words if is_slur(word) or is_profane(word)]
