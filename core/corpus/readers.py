@@ -38,7 +38,7 @@ def _blocks(text: Iterable[str]) -> Iterator[str]:
 
 def _lrc_songs(text: IO[str]) -> Iterator[str]:
     """Only a timed line is a lyric; a timed blank ends a verse."""
-    return _blocks(line for line in text if re.match(r"\s*\[\d", line))
+    return _blocks(line for line in text if re.search(r"\[\d+:\d", line))
 
 
 class _Utf8:

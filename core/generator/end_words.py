@@ -12,11 +12,13 @@ from core.rhymes.finder import KINDS, RhymeFinder
 from core.sounds.pronouncer import Phones, pronounce
 from core.sounds.syllables import WEAK
 from core.text.blocked import is_profane
+from core.vectors import shipped_vectors
 
 _CLEAR, _AUDIBLE = 4.0, 2.0  # Log ratios: what is wanted, and what will do where rhymes are scarce.
 _PLENTY = 12
 _MULTI_BONUS = 1.5
-_LEAST_USES = 3
+_LEAST_USES = 4
+_MERGED = {"AA", "AO"}
 
 
 @lru_cache(maxsize=2**15)
@@ -33,7 +35,7 @@ def _beat(phones: Phones) -> str:
 
 class EndWords:
     def __init__(self, vocabulary: Vocabulary, finder: RhymeFinder) -> None:
-        self.finder, self._keys = finder, vocabulary.keys
+        self.finder = finder
         self._usable = np.array(
             [
                 uses >= _LEAST_USES and key in finder.book.rows and key not in WEAK
@@ -42,14 +44,18 @@ class EndWords:
             ]
         )  # fmt: skip
         self._profane = np.array([is_profane(key) for key in vocabulary.keys])
+        self.meanings = shipped_vectors().meanings(vocabulary.keys)
         self._id_of_entry = np.array(vocabulary.encode(finder.book.texts))
-        self.beats = np.array(
+        self._beats = np.array(
             [beat(key) if ok else "" for key, ok in zip(vocabulary.keys, self._usable, strict=True)]
         )
 
-    def free(self, audience: Audience) -> Array:
-        """The ids that can start a new rhyme."""
-        return np.flatnonzero(self._usable & (audience.profanity | ~self._profane))
+    def free(self, audience: Audience, unlike: Sequence[str] = ()) -> Array:
+        """The ids that can start a new rhyme, on another vowel than those of the words `unlike`."""
+        taken = {beat(key) for key in unlike}
+        taken |= _MERGED if taken & _MERGED else set()
+        allowed = self._usable & (audience.profanity | ~self._profane)
+        return np.flatnonzero(allowed & ~np.isin(self._beats, list(taken)))
 
     def rhyming(self, keys: Sequence[str], audience: Audience) -> tuple[Array, Array]:
         """The ids that rhyme with a line's last words, and a bonus for how well."""
@@ -59,7 +65,7 @@ class EndWords:
         beats = [beat(spoken[-1])]
         if spoken[-1] in WEAK:  # "hit me" may rhyme on either word.
             beats += [beat(key) for key in spoken[-2:-1]]
-        kept = self._usable[ids] & (found.reading == 0) & np.isin(self.beats[ids], beats)
+        kept = self._usable[ids] & (found.reading == 0) & np.isin(self._beats[ids], beats)
         clear = kept & (found.ratio > _CLEAR) & found.same_vowel
         kept = clear if clear.sum() >= _PLENTY else kept & (found.ratio > _AUDIBLE)
         bonus = np.minimum(found.ratio, 6) + _MULTI_BONUS * (found.kind == KINDS.index("multi"))

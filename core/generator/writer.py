@@ -9,28 +9,30 @@ import torch
 
 from core.audience import Audience
 from core.errors import InputError
-from core.generator.end_words import EndWords, beat
+from core.generator.end_words import EndWords
 from core.generator.network import State
+from core.generator.palette import has_subject
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, Written, pick
-from core.generator.vocabulary import COMMA, UNKNOWN
+from core.generator.vocabulary import UNKNOWN
 from core.model_files import Array
 from core.rhymes.repeats import is_repeat
 from core.scheme import analysis
-from core.sounds.endings import DEPTH
+from core.scheme.sound_training import stops_of
 from core.sounds.pronouncer import syllables
-from core.sounds.syllables import WEAK
 from core.text.line import read_line
 from core.text.runs import KnownRuns, digests
 from core.text.words import keys, words
 from core.vectors import shipped_vectors
 
-_OPENINGS, _WIDTH = 9, 6  # Line endings tried at once, and beams for each.
+_OPENINGS, _BEAMS = 9, 54  # Line endings tried at once, and the beams that they share.
 _DRAFTS = 3
 _ATTEMPTS = 3
-_COHESION = 6.0  # The worth of a line's sharing its subject with the line below.
-_TOPIC = 8.0
+_COHESION = 5.0  # The worth of a line's sharing its subject with the line below.
+_TOPIC = 5.0  # The same for its end word, when that is chosen.
 _RHYME = 0.7
+_REMEMBERED = 24  # Words of the lines below that a new line avoids.
+_TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
 
 
 @dataclass(frozen=True)
@@ -58,208 +60,192 @@ class Writer:
         self._pattern, self._length = self.request.pattern(), self.request.length()
         own = {0: self.request.answer, len(self._pattern) - 1: self.request.punchline}
         self._own = {line: text for line, text in own.items() if text}
+        self._ours = [line for line in range(len(self._pattern)) if line not in self._own]
         self._topic = shipped_vectors().topic(keys(self.request.about or ""))
 
     @torch.inference_mode()
     def write(self) -> list[str]:
+        self._check_rhymes_suffice()
         for _ in range(_ATTEMPTS):
             drafts = [Draft(self.searcher.start())]
             for line in reversed(range(len(self._pattern))):
                 if drafts:
-                    drafts = (
-                        self._read(drafts, line)
-                        if line in self._own
-                        else self._extend(drafts, line)
-                    )
+                    drafts = (self._read if line in self._own else self._extend)(drafts, line)
             for draft in sorted(drafts, key=lambda draft: -draft.score):
                 if self._rhymes_as_asked(draft.lines):
                     return list(draft.lines)
         raise InputError(self._why_not())
 
+    def _check_rhymes_suffice(self) -> None:
+        """Refuse at once what no amount of searching could write."""
+        given = self._own | ({len(self._pattern) - 1: self.request.end} if self.request.end else {})
+        for line, text in given.items():
+            needed = sum(
+                rhyme == self._pattern[line]
+                for n, rhyme in enumerate(self._pattern)
+                if n not in given
+            )
+            if len(self.end_words.rhyming(_ending(text), self.audience)[0]) < needed:
+                raise InputError(_TOO_FEW_RHYMES)
+
     def _read(self, drafts: list[Draft], line: int) -> list[Draft]:
         """The user's own line. Above ours, it favours the drafts that make it likeliest."""
-        tokens = [self._token(word.key) for word in read_line(self._own[line]).rapped[-20:]]
+        text = self._own[line]
+        tokens = [self._token(word.key) for word in read_line(text).rapped[-20:]]
         odds, states = self.searcher.read([draft.state for draft in drafts], tokens)
+        ids = tuple(token.id for token in tokens)
         return [
-            Draft(
-                pick(states, n),
-                (self._own[line], *draft.lines),
-                (*draft.used, *(t.id for t in tokens)),
-                draft.score + odds[n],
-            )
+            Draft(pick(states, n), (text, *draft.lines), draft.used + ids, draft.score + odds[n])
             for n, draft in enumerate(drafts)
         ]
 
     def _extend(self, drafts: list[Draft], line: int) -> list[Draft]:
+        """The best drafts that are a line longer, each with a different ending."""
         options = list(self._openings(drafts, line))
         if not options:
             return []
+        parents, openings, bonuses = zip(*options, strict=True)
         written = self.searcher.write(
-            [o for _, o, _ in options],
-            _WIDTH * _OPENINGS // len(options) if len(options) > 2 else 16,
-            self.rng,
-            self.audience.profanity,
+            openings, _BEAMS // len(openings), self.rng, self.audience.profanity
         )
         grown = [
-            (w.opening, self._grown(options[w.opening][0], w, options[w.opening][2]))
-            for w in written
+            (w.opening, self._grown(parents[w.opening], w, bonuses[w.opening])) for w in written
         ]
-        fresh = (
-            (n, d)
-            for n, d in sorted(grown, key=lambda pair: -pair[1].score)
-            if self._is_fresh(d, line)
-        )
         best: dict[int, Draft] = {}
-        for opening, draft in fresh:
-            best.setdefault(opening, draft)
-            if len(best) == (
-                _DRAFTS if any(n not in self._own for n in range(line)) else _OPENINGS
-            ):
-                break
-        return list(best.values())
+        for opening, draft in sorted(grown, key=lambda pair: -pair[1].score):
+            if opening not in best and self._is_fresh(draft, line):
+                best[opening] = draft
+        if line == self._ours[0]:
+            return list(best.values())
+        return list(islice((d for d in best.values() if self._rhymes_as_asked(d.lines)), _DRAFTS))
 
     def _grown(self, draft: Draft, written: Written, bonus: float) -> Draft:
         text = " ".join(token.text for token in written.tokens).replace(" ,", ",")
         start = next(place for place, character in enumerate(text) if character.isalnum())
         text = text[:start] + text[start].upper() + text[start + 1 :]
-        neighbour = draft.lines[0] if draft.lines else self._own.get(0, "")
-        subjects = [
-            shipped_vectors().topic(key for key in keys(line) if key not in WEAK)
-            for line in (text, neighbour)
-        ]
-        shared = (
-            0.0 if subjects[0] is None or subjects[1] is None else float(subjects[0] @ subjects[1])
-        )
-        ids = tuple(token.id for token in written.tokens if token.id != COMMA)
+        ours, theirs = _subject(text), _subject(self._neighbour(draft))
+        shared = 0.0 if ours is None or theirs is None else min(0.6, float(ours @ theirs))
+        used = draft.used + tuple(token.id for token in written.tokens)
         score = draft.score + written.score + bonus + _COHESION * shared
-        return Draft(written.state, (text, *draft.lines), draft.used + ids, score)
+        return Draft(written.state, (text, *draft.lines), used[-_REMEMBERED:], score)
+
+    def _neighbour(self, draft: Draft) -> str:
+        """The text that a new line should keep to the subject of."""
+        beside = draft.lines[0] if draft.lines else self._own.get(0, "")
+        return f"{beside} {self.request.about or ''}"
 
     def _is_fresh(self, draft: Draft, line: int) -> bool:
         """Whether the new line adds no stored line, and no run of words from one."""
         above = [self._own[line - 1]] if line - 1 in self._own else []
-        said = [keys(text) for text in (*above, *draft.lines[:3])]
+        said = [keys(text) for text in (*above, *draft.lines)]
         own = [digests([keys(text)]) for text in (*self._own.values(), self.request.end or "")]
         new = np.setdiff1d(digests(said), np.concatenate(own))
         return not any(runs.holds_any(new) for runs in self.stored)
 
     def _openings(self, drafts: list[Draft], line: int) -> Iterator[tuple[Draft, Opening, float]]:
         odds = self.searcher.end_word_odds([draft.state for draft in drafts], self._length)
-        about = (
-            self._keyword()
-            if line == max(set(range(len(self._pattern))) - self._own.keys())
-            else None
-        )
+        about = self._keyword() if line == self._ours[-1] else None
+        above = self.searcher.vocabulary.encode(keys(self._own.get(line - 1, "")))
         for draft, chances in zip(drafts, odds, strict=True):
-            endings = self._endings(draft, line, chances)
-            for ending, bonus in islice(endings, _OPENINGS // len(drafts)):
-                keyword = (
-                    None
-                    if about and any(keys(t.text) == keys(about.text) for t in ending)
-                    else about
-                )
-                least = sum(token.syllables for token in ending) + (
-                    keyword.syllables if keyword else 0
-                )
-                length = max(
-                    least,
-                    self._length + (0 if self.request.syllables else int(self.rng.integers(-1, 2))),
-                )
+            for ending, bonus in islice(
+                self._endings(draft, line, chances), _OPENINGS // len(drafts)
+            ):
+                in_ending = about and any(keys(token.text) == keys(about.text) for token in ending)
+                keyword = None if in_ending else about
+                least = sum(token.syllables for token in (*ending, keyword) if token)
+                slack = 0 if self.request.syllables else int(self.rng.integers(-1, 2))
+                length = max(least, self._length + slack)
                 if length <= self._length + 1:
-                    yield draft, Opening(draft.state, ending, length, keyword, draft.used), bonus
+                    subject = _subject(f"{self._neighbour(draft)} {ending[-1].text}")
+                    yield (
+                        draft,
+                        Opening(
+                            draft.state, ending, length, keyword, [*draft.used, *above], subject
+                        ),
+                        bonus,
+                    )
 
     def _endings(
         self, draft: Draft, line: int, chances: Array
     ) -> Iterator[tuple[list[Token], float]]:
         """Ways for the line to end, the most promising first, each with what it adds to the score."""
         if self.request.end and line == len(self._pattern) - 1:
-            text = self.request.end
-            yield from [
-                ([self._token(w.key, text[w.start : w.end]) for w in words(text)], 0.0)
-            ] * _DRAFTS
+            yield from [(self._tokens(self.request.end), 0.0)] * _DRAFTS
             return
         known = self._own | dict(enumerate(draft.lines, line + 1))
-        ends = {
-            n: [word.key for word in read_line(text).stops[0][-DEPTH:]]
-            for n, text in sorted(known.items())
-        }
-        partners = [n for n in ends if self._pattern[n] == self._pattern[line]]
+        ends = {n: _ending(text) for n, text in sorted(known.items())}
+        partners = [end for n, end in ends.items() if self._pattern[n] == self._pattern[line]]
         if partners:
-            ids, bonus = self.end_words.rhyming(ends[partners[-1]], self.audience)
-            bonus = bonus * _RHYME
+            ids, quality = self.end_words.rhyming(partners[-1], self.audience)
+            bonus, needed = _RHYME * quality, 0
         else:
-            ids = self.end_words.free(self.audience)
-            near = [beat(key) for n, end in ends.items() if abs(n - line) <= 8 for key in end[-1:]]
-            ids = ids[
-                ~np.isin(
-                    self.end_words.beats[ids], near + ["AA", "AO"] * bool({"AA", "AO"} & set(near))
-                )
-            ]
-            bonus = np.zeros(len(ids))
-        vocabulary = self.searcher.vocabulary
-        fits = vocabulary.syllables[ids] < self._length
-        ids, bonus = ids[fits], bonus[fits]
-        if self._topic is not None:
-            bonus = bonus + _TOPIC * (
-                shipped_vectors().meanings(vocabulary.keys[n] for n in ids) @ self._topic
+            ids = self.end_words.free(
+                self.audience, unlike=[end[-1] for n, end in ends.items() if abs(n - line) <= 8]
             )
-        fit = chances[ids] - 0.5 * self.searcher.commonness[ids]
-        needed = 0 if partners else 2 * self._pattern.count(self._pattern[line]) - 2
-        for place in np.argsort(-(chances[ids] + bonus + self.rng.gumbel(size=len(ids))))[:60]:
-            key = vocabulary.keys[ids[place]]
-            if not any(is_repeat([key], end) for end in ends.values()) and (
-                needed <= 2 or len(self.end_words.rhyming([key], self.audience)[0]) > needed
+            bonus, needed = np.zeros(len(ids)), 2 * (self._pattern.count(self._pattern[line]) - 1)
+        for subject in (self._topic, _subject(self._neighbour(draft))):
+            if subject is not None:
+                bonus = bonus + _TOPIC * np.minimum(self.end_words.meanings[ids] @ subject, 0.5)
+        fit = (chances[ids] + self.searcher.palette.rarity(ids)) * bool(draft.lines)
+        for place in np.argsort(-(chances[ids] + bonus + self.rng.gumbel(size=len(ids))))[:200]:
+            token, key = self.searcher.token(ids[place]), self.searcher.vocabulary.keys[ids[place]]
+            if token.syllables >= self._length or any(
+                is_repeat([key], end) for end in ends.values()
             ):
-                yield (
-                    [self.searcher.token(ids[place])],
-                    float(bonus[place] + fit[place] * bool(draft.lines)),
-                )
+                continue
+            if needed <= 2 or len(self.end_words.rhyming([key], self.audience)[0]) > needed:
+                yield [token], float(bonus[place] + fit[place])
 
     def _keyword(self) -> Token | None:
         """The word to work in: of several, the rarest."""
-        text = self.request.about or ""
-        tokens = [self._token(word.key, text[word.start : word.end]) for word in words(text)]
+        commonness = self.searcher.palette.commonness
         return min(
-            tokens,
-            key=lambda token: self.searcher.commonness[token.id] - 9 * (token.id == UNKNOWN),
-            default=None,
+            self._tokens(self.request.about or ""), key=lambda t: commonness[t.id], default=None
         )
 
-    def _token(self, key: str, typed: str = "") -> Token:
-        """A user's word. The network reads the nearest word that it knows well."""
-        vocabulary, vectors = self.searcher.vocabulary, shipped_vectors()
-        number = vocabulary.ids.get(key, UNKNOWN)
-        if number != UNKNOWN and typed.lower() == key:
-            typed = (
-                vocabulary.spellings[number]
-                if vocabulary.spellings[number].lower() == key
-                else typed
+    def _tokens(self, text: str) -> list[Token]:
+        """The user's words, spelt as they typed them."""
+        typed = []
+        for word in words(text):
+            before, after = (
+                mark * (mark in "'\u2019")
+                for mark in (text[word.start - 1 : word.start], text[word.end : word.end + 1])
             )
-        if number == UNKNOWN and key in vectors.rows:
-            known = [
-                n for n in self.end_words.free(self.audience) if vocabulary.keys[n] in vectors.rows
-            ]
-            likeness = (
-                vectors.matrix[[vectors.rows[vocabulary.keys[n]] for n in known]]
-                @ vectors.matrix[vectors.rows[key]]
-            )
-            number = int(known[likeness.argmax()])
-        return Token(number, typed, syllables(key))
+            spelt = text[word.start : word.end]
+            spelt = "I" + spelt[1:] if word.key == "i" or word.key.startswith("i'") else spelt
+            typed.append(self._token(word.key)._replace(text=before + spelt + after))
+        return typed
+
+    def _token(self, key: str) -> Token:
+        """For a word outside its vocabulary, the network reads the nearest one that it knows."""
+        number = self.searcher.vocabulary.ids.get(key, UNKNOWN)
+        if number == UNKNOWN and (meaning := shipped_vectors().topic([key])) is not None:
+            known = self.end_words.free(self.audience)
+            number = int(known[(self.end_words.meanings[known] @ meaning).argmax()])
+        return Token(number, key, syllables(key))
 
     def _rhymes_as_asked(self, lines: Sequence[str]) -> bool:
+        """By the labeler's ear, for the verse's last lines."""
         heard = analysis.by_sound(self.end_words.finder.model, lines).scheme
-        return [heard.index(label) for label in heard] == [
-            self._pattern.index(rhyme) for rhyme in self._pattern
-        ]
+        asked = self._pattern[-len(lines) :]
+        return list(map(heard.index, heard)) == list(map(asked.index, asked))
 
     def _why_not(self) -> str:
         request = self.request
         last = request.end or request.punchline
         if last and request.answer:
-            alike = self._pattern[0] == self._pattern[-1]
-            need = "to" if alike else "not to"
+            need = "to" if self._pattern[0] == self._pattern[-1] else "not to"
             return f"That scheme needs your first and last lines {need} rhyme; change one of them, or the scheme."
-        if request.syllables and request.about:
+        if request.about and (request.syllables or syllables(keys(request.about)[0]) > 5):
             return "I can't fit that into lines so short; allow more syllables."
         if last or request.answer:
-            return "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
+            return _TOO_FEW_RHYMES
         return "I couldn't write that scheme this time; try again, or ask for a simpler one."
+
+
+def _ending(text: str) -> list[str]:
+    return stops_of([text])[0][0]
+
+
+def _subject(text: str) -> Array | None:
+    return shipped_vectors().topic(filter(has_subject, keys(text)))

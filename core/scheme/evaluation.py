@@ -63,6 +63,10 @@ def _problem(row: Any, labelled: bool) -> str | None:
         return None
     if not isinstance(row.get("scheme"), list) or len(row["scheme"]) != len(lines):
         return '"scheme", a list with one label for each line'
+    if not all(
+        isinstance(label, int) or re.fullmatch("[A-Z]+", str(label)) for label in row["scheme"]
+    ):
+        return 'whole numbers or capital letters as its "scheme" labels'
     places = [[n, word] for n, line in enumerate(lines) for word in range(len(line.split()))]
     groups = row.get("rhymes", [])
     if not isinstance(groups, list) or not all(

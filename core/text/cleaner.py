@@ -1,5 +1,6 @@
 """The one cleaner: from a paste or a lyric file to lines of verse, and a list of what went."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,6 +36,12 @@ _QUOTES = '"\u201c\u201d\u00ab\u00bb\u201e'
 _CONTROLS = re.compile(
     "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,30}m")
+_HTML_BREAK = re.compile(r"<br ?/?>\n?", re.IGNORECASE)
+_HTML_TAG = re.compile(
+    r"</?(?:a|b|i|u|p|em|strong|span|div|pre)(?: [a-z-]+=[^<>]{0,300})?>", re.IGNORECASE
+)
+_HTML_ENTITY = re.compile(r"&#?\w{2,8};")
 _SLASH = re.compile(r" /{1,2}(?: |$)")
 
 
@@ -59,12 +66,17 @@ def clean(paste: str) -> Cleaned:
 
 
 def tidy(text: str) -> str:
-    """One line, with plain spaces, plain letters and no control characters."""
+    """One line, with plain spaces, plain letters, and no HTML or control characters."""
+    text = _HTML_ENTITY.sub(
+        lambda m: html.unescape(m[0]), _HTML_TAG.sub("", _COLOUR_CODE.sub("", text))
+    )
     return " ".join(without_look_alikes(_CONTROLS.sub("", text)).split())
 
 
 def _rows(paste: str) -> Iterator[str]:
-    for row in paste.replace("\r\r\n", "\n").splitlines():
+    for row in _HTML_BREAK.sub(
+        "\n", paste.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    ).splitlines():
         parts = _SLASH.split(tidy(row))
         yield from filter(None, parts) if len(parts) > 1 else parts
 

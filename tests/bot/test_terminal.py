@@ -59,6 +59,12 @@ def test_jsonl_keeps_lines_as_given_and_eval_scores_them(barsmith):
     assert (ends["precision"], ends["recall"], ends["f1"], everything["f1"]) == (100, 33.3, 50, 100)
 
 
+@pytest.mark.parametrize("labels", [[1], [1, "0"], [1, None]])
+def test_eval_names_the_line_with_bad_labels(barsmith, labels):
+    with pytest.raises(SystemExit, match=r"Line 1 needs.*scheme"):
+        barsmith("eval", "-", typed=json.dumps({"lines": ["a cat", "a hat"], "scheme": labels}))
+
+
 def test_bars_json(barsmith):
     first, second = rows(barsmith("bars", "--count", "2", "--seed", "1", "--json", "--end", "gold"))
     assert first != second and first["lines"][1].endswith("gold")

@@ -33,7 +33,7 @@ def test_a_couplet_rhymes_and_is_new(shipped, write, seed):
     heard = shipped.label(lines, "sound")
     assert heard.scheme == ["A", "A"]
     assert beat(last(lines[0])) == beat(last(lines[1]))
-    assert all(10 <= count <= 12 for count in heard.syllables)
+    assert all(9 <= count <= 11 for count in heard.syllables)
     assert not starter_runs().holds_any(digests(list(map(keys, lines))))
     assert all(
         line.lstrip("'")[0].isupper() and " i " not in line and "<" not in line for line in lines

@@ -32,6 +32,8 @@ def each(form):
             ),
         ),
         each("[00:1{n}.40]{line}"),
+        each("\x1b[32m{line}\x1b[0m"),
+        each("<i>{line}</i>&nbsp;<br>").replace("'", "&#39;"),
         f'"{VERSE}"',
         f"```\n{VERSE}\n```",
         f"```text\n{VERSE}```",
