@@ -46,7 +46,8 @@ async def main(home: Path, kills: int) -> None:
         integrity = db.execute("PRAGMA integrity_check").fetchone()[0]
         outcomes = Counter(row["outcome"] for row in db["runs"].rows)
     print(
-        f"{kills} kills: {len(thanked)} verses acknowledged, {len(lost)} lost; database {integrity}; runs {dict(outcomes)}"
+        f"{kills} kills: {len(thanked)} verses acknowledged, {len(lost)} lost; "
+        f"database {integrity}; runs {dict(outcomes)}"
     )
 
 

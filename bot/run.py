@@ -13,6 +13,7 @@ from bot.jobs import Jobs
 from bot.services import Services
 from bot.settings import Settings
 from bot.web import serving
+from core.corpus.database import state
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,13 @@ async def _run(settings: Settings, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
     services = Services(settings)
+    with services.store.reading() as db:
+        # Held open so that SQLite keeps its log files, which a full disk would not let it make again.
+        state(db, "revision")
+        await _serve(services, token, stop)
+
+
+async def _serve(services: Services, token: str, stop: asyncio.Event) -> None:
     connection = Connection(services, token)
     async with serving(services, lambda: connection.online), Jobs(services).running():
         connected, stopped = (

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,11 +19,12 @@ from core.home import MODEL_NAMES, Home, ModelName
 from core.model_files import Arrays
 from core.rhymes.query import RhymeQuery, Rhymes
 from core.scheme import analysis
-from core.scheme.analysis import LONGEST_PASTE, MOST_LINES, Analysis, Method
+from core.scheme.analysis import LONGEST_PASTE, Analysis, Method
 from core.shelf import Shelf
 from core.text.cleaner import clean
 from core.text.language import is_english
-from core.text.words import is_latin, keys
+from core.text.line import read_line
+from core.text.words import is_latin
 
 if TYPE_CHECKING:
     from core.generator.generator import Generator
@@ -104,19 +106,16 @@ class Engine:
 
     def label(self, lines: Sequence[str], method: Method) -> Analysis:
         """Lines exactly as given."""
-        if len(lines) > MOST_LINES:
-            raise InputError(
-                f"That is {len(lines):,} lines and I take up to {MOST_LINES}; send one verse at a time."
-            )
-        ear, said = self.ear, [key for line in lines for key in keys(line)]
+        read = [read_line(line) for line in lines]
         if method == "paper":
-            return analysis.by_paper(ear.paper, lines)
+            return analysis.by_paper(self.ear.paper, read)
+        said = [word.key for line in read for word in line.words]
         if not is_english(said):
-            result = analysis.unheard(lines)
+            result = analysis.unheard(read)
             result.notes.append(_NOT_ENGLISH)
             return result
-        result = analysis.by_sound(ear.sound, lines)
-        if not all(map(is_latin, said)):
+        result = analysis.by_sound(self.ear.sound, read)
+        if not all(map(is_latin, filterfalse(str.isascii, said))):
             result.notes.append(
                 "I can't pronounce words in other scripts, so I heard no rhymes in those."
             )

@@ -80,7 +80,8 @@ def main(rap: Path, path: Path, text: tuple[Path, ...]) -> None:
         )
         lstm = perplexity(weights, passages(weights, verses))
         click.echo(
-            f"{name}: LSTM {lstm:.1f}, trigram {baseline:.1f}; {len(test):,} tokens, {np.mean(test == UNKNOWN):.1%} unknown"
+            f"{name}: LSTM {lstm:.1f}, trigram {baseline:.1f}; "
+            f"{len(test):,} tokens, {np.mean(test == UNKNOWN):.1%} unknown"
         )
 
 

@@ -1,5 +1,6 @@
 """/scheme, its form, and the message menu."""
 
+from dataclasses import replace
 from typing import cast
 
 import discord
@@ -8,12 +9,13 @@ from discord.app_commands import Range
 
 from bot.actions import Commands, form_values, open_form, verse_field
 from bot.render import picture
-from bot.render.scheme import alt_text, messages
+from bot.render.scheme import alt_text, messages, plain_text
 from bot.render.theme import ACCENT
 from bot.replies import Attachment, Reply, answer, services
 from core.scheme.analysis import LONGEST_PASTE, Method
 
 _PICTURE = "scheme.png"
+_MOST_MESSAGES = 6  # A user-installed app gets one reply and five followups.
 
 
 @app_commands.command(
@@ -55,13 +57,19 @@ async def label(
 
     def work() -> list[Reply]:
         analysis = engine.scheme(verse, method)
-        *earlier, last = (
-            [discord.Embed(colour=ACCENT, description=text) for text in texts]
+        pages = [
+            Reply(embeds=[discord.Embed(colour=ACCENT, description=text) for text in texts])
             for texts in messages(analysis)
-        )
-        last[-1].set_image(url=f"attachment://{_PICTURE}")
+        ]
+        if len(pages) > _MOST_MESSAGES:
+            whole = Attachment("scheme.txt", plain_text(analysis).encode())
+            pages = [
+                replace(pages[0], text="The whole verse is in the file.", attachment=whole),
+                pages[-1],
+            ]
+        pages[-1].embeds[-1].set_image(url=f"attachment://{_PICTURE}")
         image = Attachment(_PICTURE, picture.draw(analysis), alt_text(analysis))
-        return [*(Reply(embeds=embeds) for embeds in earlier), Reply(embeds=last, attachment=image)]
+        return [*pages[:-1], replace(pages[-1], attachment=image)]
 
     await answer(interaction, services(interaction).lanes.scheme, work, private=private)
 

@@ -86,5 +86,5 @@ def erased_sentence(erased: Erased) -> str:
         f"Deleted {counted(erased.verses, 'verse')}, and everything that I learned from that text."
     )
     if not erased.complete:
-        text += " A backup or the database's log is out of reach just now; I keep trying until it is cleared too."
+        text += " A backup or the database file is out of reach just now; I keep trying until it is cleared."
     return text

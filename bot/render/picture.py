@@ -6,6 +6,7 @@ Every highlight also carries its family's tag, so nothing depends on telling col
 import io
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from core.scheme.analysis import Analysis
 _TEXT, _SMALL = 32, 17  # Type sizes; on a phone the picture is shown at about a third of its size.
 _WIDTH, _MARGIN, _GUTTER, _ROW = 900, 24, 104, 60
 _ROOM = _WIDTH - _GUTTER - _MARGIN
+MOST_LINES = 200
 _FONTS = threading.Lock()  # FreeType faces are not thread-safe.
 
 
@@ -85,11 +87,10 @@ def _wrapped(line: list[Piece], room: int = _ROOM) -> Iterator[list[Piece]]:
 
 def draw(analysis: Analysis) -> bytes:
     """A PNG."""
-    title = [
-        "".join(p.text for p in row)
-        for row in _wrapped([Piece(scheme_row(analysis), None)], _WIDTH - 2 * _MARGIN)
-    ]
-    lines = [list(_wrapped(line)) or [[]] for line in pieces(analysis)]
+    shown = replace(analysis, scheme=analysis.scheme[:MOST_LINES])
+    heading = [Piece(scheme_row(shown), None)]
+    title = [row[0].text for row in _wrapped(heading, _WIDTH - 2 * _MARGIN)]
+    lines = [list(_wrapped(line)) or [[]] for line in pieces(analysis)[:MOST_LINES]]
     height = 2 * _MARGIN + 44 * len(title) + 22 + _ROW * sum(map(len, lines)) + 30
     image = Image.new("RGB", (_WIDTH, height), PAPER)
     pen, y = ImageDraw.Draw(image), _MARGIN
@@ -101,7 +102,7 @@ def draw(analysis: Analysis) -> bytes:
 
     numbers = iter(range(1, len(analysis.spans) + 1))
     tags = [label or str(next(numbers)) for label in analysis.span_labels]
-    for label, count, rows in zip(analysis.scheme, analysis.syllables, lines, strict=True):
+    for label, count, rows in zip(analysis.scheme, analysis.syllables, lines, strict=False):
         size = _TEXT if len(label) == 1 else _TEXT - 8
         _write(image, _MARGIN, y + _TEXT - size, label, size, INK if label in tags else FAINT)
         _write(
@@ -110,14 +111,10 @@ def draw(analysis: Analysis) -> bytes:
         for row in rows:
             _draw_row(image, pen, y, row, tags)
             y += _ROW
-    _write(
-        image,
-        _MARGIN,
-        y,
-        f"Barsmith  \u00b7  rhyme density {analysis.density:.0%}",
-        _SMALL + 4,
-        FAINT,
-    )
+    footer = f"Barsmith  \u00b7  rhyme density {analysis.density:.0%}"
+    if len(analysis.lines) > MOST_LINES:
+        footer += f"  \u00b7  the first {MOST_LINES} lines"
+    _write(image, _MARGIN, y, footer, _SMALL + 4, FAINT)
 
     out = io.BytesIO()
     image.save(out, "PNG", compress_level=1)

@@ -72,9 +72,14 @@ def alt_text(analysis: Analysis) -> str:
     return clip(f"{text} Rhymes: {'; '.join(families) or 'none'}.", 1024)
 
 
+def plain_text(analysis: Analysis) -> str:
+    rows = zip(analysis.scheme, analysis.syllables, analysis.lines, strict=True)
+    return "".join(f"{label:<3} {count:>2}  {line}\n" for label, count, line in rows)
+
+
 def messages(analysis: Analysis) -> list[list[str]]:
     """The whole reply, as the embeds of as few messages as will hold it."""
-    rows = [[f"**Scheme: {scheme_row(analysis)}**\n"]]
+    rows = [[*_marked([Piece(f"Scheme: {clip(scheme_row(analysis), 1000)}", 0)])], [""]]
     for number, line in enumerate(pieces(analysis)):
         label, said = (
             f"`{analysis.scheme[number]} {analysis.syllables[number]:>2}` ",

@@ -1,6 +1,7 @@
 """The operator's commands: run, import, train, backup and corpus."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def run(context: Context) -> None:
             "Set DISCORD_TOKEN to the token from your application's Bot page at "
             "https://discord.com/developers/applications, or try `barsmith chat`, which needs none."
         )
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # Until the event loop takes it over.
     from bot import run as process
 
     start_logging()

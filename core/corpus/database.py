@@ -13,6 +13,8 @@ from core.corpus.migrations import migrations
 from core.errors import StorageError
 from core.home import Home
 
+# temp_store keeps VACUUM from copying verses to a temporary folder that may not be encrypted.
+_PRAGMAS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY")
 _CAUSES = {
     "BUSY": "the database is locked by another program. Try again in a moment",
     "LOCKED": "the database is locked by another program. Try again in a moment",
@@ -31,7 +33,7 @@ def connected(path: Path, *, patience: float = 5.0) -> Iterator[Database]:
     try:
         address = f"{path.resolve().as_uri()}?mode=rw"
         with closing(sqlite3.connect(address, timeout=patience, uri=True)) as connection:
-            for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL"):
+            for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
             yield Database(connection, execute_plugins=False)
     except sqlite3.Error as error:

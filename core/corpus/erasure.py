@@ -67,19 +67,28 @@ def delete_rows(store: Store, db: Database, where: str, values: Sequence[Any]) -
 
 
 def sweep(store: Store) -> bool:
-    """Clear deleted text from the log and the backups, if any may be left. True once none is."""
+    """Clear deleted text from the file, its log and the backups, if any may be left.
+
+    True once none is.
+    """
     with store.reading() as db:
         unswept = state(db, "unswept")
         erased = db.execute("SELECT count(*) FROM erased").fetchone()[0]
         stale = db.execute("SELECT path FROM backups WHERE erasures < ?", [erased]).fetchall()
-        complete = unswept is None or _empty_log(db)
-        if unswept is not None and complete:
-            db.execute("DELETE FROM state WHERE key = 'unswept' AND value = ?", [unswept])
-    return all([complete, *(_scrub(store, Path(path)) for (path,) in stale)])
+    compacted = unswept is None or _compact(store, unswept)
+    return all([compacted, *(_scrub(store, Path(path)) for (path,) in stale)])
 
 
-def _empty_log(db: Database) -> bool:
-    busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+def _compact(store: Store, unswept: int) -> bool:
+    try:
+        with store.reading() as db:
+            db.vacuum()  # secure_delete misses the copies that SQLite leaves when it moves rows.
+            busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not busy:
+                db.execute("DELETE FROM state WHERE key = 'unswept' AND value = ?", [unswept])
+    except StorageError as error:
+        log.warning("Deleted text could not be cleared from the database file yet. %s", error)
+        return False
     return not busy
 
 
@@ -92,11 +101,10 @@ def _scrub(store: Store, backup: Path) -> bool:
         with connected(backup, patience=1) as copy:
             if copy["erased"].exists():  # Otherwise some other database has taken its place.
                 with copy.atomic():
-                    gone = copy.conn.executemany(
+                    copy.conn.executemany(
                         "DELETE FROM verses WHERE id = ? AND created_at = ?", erased
                     )
-                if gone.rowcount:
-                    copy.vacuum()
+                copy.vacuum()
     except StorageError as error:
         log.warning("Deleted verses could not be removed from the backup %s. %s", backup, error)
         return False

@@ -64,6 +64,7 @@ class Trainer:
         """Train to the end of the plan, handing each checkpoint to `save`."""
         plan, size = self.plan, self.plan.width * self.plan.length
         self.network.dropout.p = plan.dropout
+        card = torch.cuda.get_device_name() if self.device.type == "cuda" else "the CPU"
         state: State | None = None
         began, first = time.monotonic(), self.step
         with tqdm(total=self.steps * size, initial=first * size, unit=" tokens", unit_scale=True,
@@ -75,7 +76,7 @@ class Trainer:
                     speed = (self.step - first) * size / (time.monotonic() - began)
                     log.info(
                         "%d tokens, %.0f a second on %s; held-out perplexity %.1f",
-                        self.step * size, speed, self.device, perplexity(self.weights, held_out),
+                        self.step * size, speed, card, perplexity(self.weights, held_out),
                     )  # fmt: skip
                     save(self._checkpoint())
 

@@ -226,7 +226,7 @@ class Writer:
 
     def _rhymes_as_asked(self, lines: Sequence[str]) -> bool:
         """By the labeler's ear, for the verse's last lines."""
-        heard = analysis.by_sound(self.end_words.finder.model, lines).scheme
+        heard = analysis.scheme_of(self.end_words.finder.model, lines)
         asked = self._pattern[-len(lines) :]
         return list(map(heard.index, heard)) == list(map(asked.index, asked))
 

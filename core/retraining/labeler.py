@@ -74,8 +74,6 @@ def check(model: SoundModel) -> float:
     for row in evaluation.read_rows(
         (DATA / "check-set.jsonl").read_text(encoding="utf-8"), labelled=True
     ):
-        lines, heard = row["lines"], analysis.by_sound(model, row["lines"])
-        tally.add(
-            evaluation.end_pairs(lines, row["scheme"]), evaluation.end_pairs(lines, heard.scheme)
-        )
+        lines, heard = row["lines"], analysis.scheme_of(model, row["lines"])
+        tally.add(evaluation.end_pairs(lines, row["scheme"]), evaluation.end_pairs(lines, heard))
     return tally.f1

@@ -19,7 +19,6 @@ Method = Literal["sound", "paper"]
 EndKind = Literal["perfect", "multi", "slant", "repeat"]
 
 LONGEST_PASTE = 6000
-MOST_LINES = 200
 
 
 class Span(NamedTuple):
@@ -61,16 +60,16 @@ def _syllables(lines: Sequence[Line]) -> list[int]:
     return [sum(syllables(word.key) for word in line.rapped) for line in lines]
 
 
-def unheard(texts: Sequence[str]) -> Analysis:
+def unheard(lines: Sequence[Line]) -> Analysis:
     """For text that cannot be pronounced: no claim that anything rhymes."""
-    count = len(texts)
+    texts, count = [line.text for line in lines], len(lines)
     return Analysis(
-        list(texts), list(map(letters, range(count))), [0] * count, [None] * count, [], [], [], 0
+        texts, list(map(letters, range(count))), [0] * count, [None] * count, [], [], [], 0
     )
 
 
-def by_paper(model: PaperModel, texts: Sequence[str]) -> Analysis:
-    lines = [read_line(text) for text in texts]
+def by_paper(model: PaperModel, lines: Sequence[Line]) -> Analysis:
+    texts = [line.text for line in lines]
     ends, groups = line_ends.by_paper(model, lines)
     labels, counts = _labels(ends), _syllables(lines)
     rhyming = sum(syllables(word.key) for group in groups for _, word in group)
@@ -78,7 +77,7 @@ def by_paper(model: PaperModel, texts: Sequence[str]) -> Analysis:
         [labels[ends[n]] for n, word in group if word == lines[n].rapped[-1]] for group in groups
     )
     return Analysis(
-        lines=list(texts),
+        lines=texts,
         scheme=[labels[group] for group in ends],
         syllables=counts,
         kinds=[None] * len(lines),
@@ -89,21 +88,21 @@ def by_paper(model: PaperModel, texts: Sequence[str]) -> Analysis:
     )
 
 
-def by_sound(model: SoundModel, texts: Sequence[str]) -> Analysis:
-    lines = [read_line(text) for text in texts]
+def by_sound(model: SoundModel, lines: Sequence[Line]) -> Analysis:
+    texts = [line.text for line in lines]
     if not any(line.words for line in lines):
-        return unheard(texts)
+        return unheard(lines)
     ends = line_ends.by_sound(model, lines)
     stream = Stream(model, lines, ends)
     found = families.find(model, stream, ends)
     labels, counts = _labels(ends.group), _syllables(lines)
     spans = [[_span(stream, texts, m.first, m.last) for m in family.members] for family in found]
     rhyming = sum(m.last - m.first + 1 for family in found for m in family.members)
-    size, multi = max(
-        map(lambda f, s: _longest(f, s, texts), found, spans), default=(0, []), key=lambda x: x[0]
+    size, multi = _longest_multi(
+        stream, found, [[texts[n][a:b] for n, a, b in some] for some in spans]
     )
     return Analysis(
-        lines=list(texts),
+        lines=texts,
         scheme=[labels[group] for group in ends.group],
         syllables=counts,
         kinds=_kinds(stream, ends),
@@ -174,12 +173,22 @@ def _word_groups(stream: Stream, family: Family) -> list[list[tuple[int, int]]]:
     return groups
 
 
-def _longest(family: Family, spans: Sequence[Span], texts: Sequence[str]) -> tuple[int, list[str]]:
-    """The most syllables that two differently worded members share, and those two."""
-    sizes = {
-        texts[span.line][span.start : span.end]: m.last - m.first + 1
-        for m, span in zip(family.members, spans, strict=True)
-    }
-    wordings = {text.lower(): text for text in sizes}
-    best = sorted(wordings.values(), key=lambda text: -sizes[text])[:2]
-    return (sizes[best[1]], best) if len(best) == 2 and sizes[best[1]] > 1 else (0, [])
+def _longest_multi(
+    stream: Stream, found: Sequence[Family], wordings: Sequence[Sequence[str]]
+) -> tuple[int, list[str]]:
+    """The longest run of vowels that two differently worded spans share, and those two."""
+    size, pair = 0, []
+    for family, texts in zip(found, wordings, strict=True):
+        first: dict[tuple[int, ...], str] = {}
+        for member, text in zip(family.members, texts, strict=True):
+            vowels = tuple(stream.vowel[member.first : member.last + 1])
+            other = first.setdefault(vowels, text)
+            if len(vowels) > max(1, size) and other.lower() != text.lower():
+                size, pair = len(vowels), [other, text]
+    return size, pair
+
+
+def scheme_of(model: SoundModel, texts: Sequence[str]) -> list[str]:
+    """The line ends' labels alone."""
+    groups = line_ends.by_sound(model, [read_line(text) for text in texts]).group
+    return list(map(_labels(groups).__getitem__, groups))

@@ -15,11 +15,11 @@ from core.scheme.line_ends import LineEnds
 from core.scheme.sound_model import LOOSE, SoundModel
 from core.sounds import measure
 from core.sounds import syllables as s
-from core.sounds.endings import DEPTH, FAMILY, PADDING, Sounds, sounds_at
+from core.sounds.endings import DEPTH, FAMILY, PADDING, Sounds, same_vowel_pairs, sounds_at
 from core.text.line import DANGLING, Line
 from core.text.words import Word
 
-_LINES, _NEIGHBOURS = 2, 12  # How far back to look: in lines, and in endings on the same vowel.
+_LINES, _NEIGHBOURS = 2, 24  # How far back to look: in lines, and in endings on the same vowel.
 _THRESHOLD = 2.5  # The log ratio that two neighbouring inner words need.
 _AT_LINE_END = 1.0  # What a line end takes off it.
 _PER_SYLLABLE = 0.1  # What each syllable between them adds to it.
@@ -112,23 +112,19 @@ def _links(
     at_end[list(stream.line_ends.values())] = 1
     can_end = np.array([word.key not in DANGLING for _, word in stream.words]) & (heard.depth < 3)
     usable = np.flatnonzero((stream.table[anchors, s.STRESS] > 0) & (can_end | (at_end > 0)))
-    order = usable[heard.anchor_family[usable].argsort(kind="stable")]
-    back = np.maximum(np.arange(len(order))[:, None] - np.arange(1, 2 * _NEIGHBOURS + 1), -1)
-    a, b = order[back], np.broadcast_to(order[:, None], back.shape)
-    near = (
-        (back >= 0)
-        & (heard.anchor_family[a] == heard.anchor_family[b])
-        & (line[b] - line[a] <= _LINES)
-    )
-    near &= (anchors[a] != anchors[b]) & (
-        (heard.depth[a] == heard.depth[b]) | (heard.family0[a] == heard.family0[b])
-    )
+    a, b = same_vowel_pairs(heard.anchor_family, usable, _NEIGHBOURS)
+    near = (line[b] - line[a] <= _LINES) & (anchors[a] != anchors[b])
+    near &= (heard.depth[a] == heard.depth[b]) | (heard.family0[a] == heard.family0[b])
     a, b = a[near], b[near]
 
     scores = measure.score(
         model.weights[LOOSE], measure.features(sounds.take(a, axis=1), sounds.take(b, axis=1))
     )
     between = anchors[b] - anchors[a] - DEPTH * (line[b] - line[a])
+    # Words at the same place in neighbouring lines are heard as close.
+    to_end = stream.last[np.searchsorted(line, line, side="right") - 1] - anchors
+    parallel = (line[b] - line[a] == 1) & (to_end[a] == to_end[b]) & (at_end[b] == 0)
+    between = np.where(parallel, between // 3, between)
     scores += _AT_LINE_END * (at_end[a] + at_end[b]) - _PER_SYLLABLE * between - _THRESHOLD
     repeated = stream.table[anchors[a], s.WORD] == stream.table[anchors[b], s.WORD]
     scores[repeated] = 0.01  # A repeat is no evidence either way.

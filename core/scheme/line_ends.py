@@ -10,9 +10,8 @@ from core.scheme import paper_model
 from core.scheme.lattice import REACH, earlier_pairs
 from core.scheme.paper_model import PaperModel
 from core.scheme.sound_model import LOOSE, SoundModel
-from core.scheme.sound_training import last_keys
 from core.sounds import measure
-from core.sounds.endings import Endings, Sounds
+from core.sounds.endings import DEPTH, Endings, Sounds, same_vowel_pairs
 from core.text.line import Line
 from core.text.words import Word
 
@@ -20,6 +19,7 @@ _SURE = 0.6  # The mean chance of rhyming with a group's recent lines that joins
 _OTHER_VOWEL = 1.4  # The log ratio that different stressed vowels need; a pattern is no rhyme.
 _METRICAL = 4  # Mean words a line. Shorter lines are not printed verse, so get no eye rhymes.
 _RETURNS = 3.0  # The log ratio at which a sound that comes back later is the same sound.
+_REMEMBERED = 24  # Earlier lines on the same vowel that it is compared with.
 
 
 class LineEnds(NamedTuple):
@@ -30,7 +30,7 @@ class LineEnds(NamedTuple):
 
 
 def by_sound(model: SoundModel, lines: Sequence[Line]) -> LineEnds:
-    stops = [last_keys(line) for line in lines]
+    stops = [line.last_keys(DEPTH) for line in lines]
     endings = model.endings(stops)
     count = len(lines)
     ends = LineEnds(list(range(count)), [None] * count, endings.first[:-1].tolist(), endings)
@@ -73,13 +73,17 @@ def _join(ends: LineEnds, earlier: int, later: int, earlier_way: int, later_way:
 
 def _rejoin_returning_sounds(model: SoundModel, ends: LineEnds) -> None:
     """The model forgets after four lines, but a sound that returns later keeps its letter."""
+    if len(ends.group) <= REACH + 1:
+        return
     members: dict[int, list[int]] = {}
     for line, group in enumerate(ends.group):
         members.setdefault(group, []).append(line)
     sounds = ends.endings.sounds[:, ends.way]
     family, group_of = Sounds(*sounds).anchor_family, np.array(ends.group)
     last = np.array([members[group][-1] for group in ends.group])
-    a, b = np.nonzero((last[:, None] + REACH < group_of) & (family[:, None] == family))
+    a, b = same_vowel_pairs(family, np.arange(len(family)), _REMEMBERED)
+    apart = last[a] + REACH < group_of[b]
+    a, b = a[apart], b[apart]
     scores = measure.score(model.weights[LOOSE], measure.features(sounds[:, a], sounds[:, b]))
     between: dict[int, dict[int, list[tuple[float, int, int]]]] = {}
     for score, earlier, later in zip(scores.tolist(), a.tolist(), b.tolist(), strict=True):

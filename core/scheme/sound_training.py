@@ -22,7 +22,7 @@ from core.scheme.sound_model import (
 )
 from core.sounds import measure
 from core.sounds.endings import DEPTH, Endings, Stops
-from core.text.line import Line, read_line
+from core.text.line import last_keys
 from core.text.words import keys
 
 _MOST_PAIRS = 400_000  # The regression needs no more than this, however large the corpus.
@@ -59,12 +59,7 @@ class Verses:
 
 def stops_of(verse: Iterable[str]) -> list[list[list[str]]]:
     """For each line, the last words before each of its stops."""
-    tails = (text if "(" in text else " ".join(text.split()[-DEPTH - 2 :]) for text in verse)
-    return [last_keys(read_line(tail)) for tail in tails]
-
-
-def last_keys(line: Line) -> list[list[str]]:
-    return [[word.key for word in stop[-DEPTH:]] for stop in line.stops]
+    return [last_keys(text, DEPTH) for text in verse]
 
 
 def diction(loose: Iterable[str], strict: Iterable[str]) -> dict[str, float]:

@@ -118,3 +118,12 @@ class Endings:
         pair = np.repeat(np.arange(len(a)), counts)
         row, column = np.divmod(np.arange(len(pair)) - starts[pair], ways_b[pair])
         return first_a[pair] + row, first_b[pair] + column, starts
+
+
+def same_vowel_pairs(family: Array, among: Array, most: int) -> tuple[Array, Array]:
+    """Each of `among` (second) with up to `most` earlier ones on its vowel (first), in linear time."""
+    order = among[family[among].argsort(kind="stable")]
+    back = np.arange(len(order))[:, None] - np.arange(1, most + 1)
+    earlier, later = order[back.clip(min=0)], np.broadcast_to(order[:, None], back.shape)
+    kept = (back >= 0) & (family[earlier] == family[later])
+    return earlier[kept], later[kept]

@@ -1,7 +1,6 @@
 """Where a word's syllables begin in its spelling, closely enough to highlight them."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
 _VOWELS = re.compile(
@@ -10,9 +9,10 @@ _VOWELS = re.compile(
 _ONSET = re.compile(r"(?:[bcfgp][lr]|[dt]r|[cpstw]h|qu|[^x])$", re.IGNORECASE)
 
 
-@lru_cache(maxsize=2**14)
 def syllable_starts(text: str, count: int) -> tuple[int, ...]:
     """`count` offsets into the text, then its length."""
+    if count == 1:
+        return 0, len(text)
     nuclei = [match.span() for match in _VOWELS.finditer(text)]
     for span in nuclei[:0:-1]:  # Silent e's, from the end.
         if len(nuclei) > count and text[slice(*span)].lower() == "e":

@@ -99,7 +99,7 @@ def _with_suffix(stem: Phones, suffix: str) -> Phones:
 
 def _unstretched(key: str) -> tuple[Phones, ...]:
     """sooooo is so, goooood is good, heyy is hey."""
-    parts = [m[0] for m in re.finditer(r"(.)\1{2,}|(.)\2$|.", key[-LONGEST * 10 :])]
+    parts = [m[0] for m in re.finditer(r"(.)\1{2,}|(.)\2$|.", key)]
     if len(parts) == len(key) or len(parts) > LONGEST:
         return ()
     options = [dict.fromkeys((part[0], part[:2])) for part in parts]

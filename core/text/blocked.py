@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from core.resources import data_lines
 
 # Innocent words that the implied plurals would catch.
-_HARMLESS = frozenset({"spices", "assess", "hos", "cocked"})
+_HARMLESS = frozenset({"spices", "assess", "hos"})
 
 
 @cache

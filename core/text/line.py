@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from core.resources import data_words
-from core.text.words import Word, words
+from core.text.words import Word, keys, words
 
 AD_LIBS = data_words("ad-libs.txt")
 DANGLING = data_words("dangling-words.txt")
@@ -12,6 +12,9 @@ _TAGS = data_words("tags.txt") | AD_LIBS
 _ASIDE = re.compile(r"\([^()]*+\)|\{[^{}]*+\}")
 _PAUSE = re.compile(r"[,;:.!?\u2026\u2013\u2014]| -")
 _LONGEST_ASIDE = 4
+_TWO_WORD_TAGS = {("you", "know"), ("ya", "know"), ("for", "real"), ("no", "cap"), ("let's", "go"),
+                  ("come", "on"), ("you", "dig"), ("ya", "dig"), ("you", "see"), ("my", "nigga")}  # fmt: skip
+_MAY_TRAIL = _TAGS | DANGLING | {last for _, last in _TWO_WORD_TAGS}
 
 
 class Line(NamedTuple):
@@ -19,6 +22,19 @@ class Line(NamedTuple):
     words: list[Word]
     rapped: list[Word]  # Without ad-libs in brackets.
     stops: list[list[Word]]  # The words up to each place where the line may end, likeliest first.
+
+    def last_keys(self, count: int) -> list[list[str]]:
+        """For each stop, the keys of the last few words."""
+        return [[word.key for word in stop[-count:]] for stop in self.stops]
+
+
+def last_keys(text: str, count: int) -> list[list[str]]:
+    """`read_line(text).last_keys(count)`, much faster for the many lines that end plainly."""
+    if "(" not in text and "{" not in text and not text.isupper():
+        said = keys(" ".join(text.split()[-count:]))
+        if len(said) >= count and said[-1] not in _MAY_TRAIL:
+            return [said[-count:]]
+    return read_line(text).last_keys(count)
 
 
 def read_line(text: str) -> Line:
@@ -67,10 +83,6 @@ def _stops(text: str, said: list[Word]) -> list[list[Word]]:
         return [said[:end]]
     trails_off = after_pause(cut) or said[end - 1].key in DANGLING
     return [said[:cut], said[:end]] if trails_off else [said[:end], said[:cut]]
-
-
-_TWO_WORD_TAGS = {("you", "know"), ("ya", "know"), ("for", "real"), ("no", "cap"), ("let's", "go"),
-                  ("come", "on"), ("you", "dig"), ("ya", "dig"), ("you", "see"), ("my", "nigga")}  # fmt: skip
 
 
 def _is_ad_lib(key: str, after_pause: bool) -> bool:

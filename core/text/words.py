@@ -29,6 +29,7 @@ _LOOK_ALIKES = str.maketrans(
     "\u0391\u0392\u0395\u0397\u0399\u039a\u039c\u039d\u039f\u03a1\u03a4",
     "aeopcyxisjovABEKMHOPCTXIABEHIKMNOPT",
 )
+_LONGEST_KEY = 48  # Keys are cached, so a wall of letters keeps only its end.
 _MIXED = re.compile(r"[A-Za-z][\u0391-\u04ff]|[\u0391-\u04ff][A-Za-z]")
 
 
@@ -44,7 +45,9 @@ def words(line: str) -> list[Word]:
     for number, token in enumerate(line.split()):
         offset = line.index(token, offset)
         for key, start, end in _token_words(token, shouting):
-            found.append(Word(key, offset + start, offset + end, number))
+            found.append(
+                tuple.__new__(Word, (key, offset + start, offset + end, number))
+            )  # Word(), but quicker.
         offset += len(token)
     return found
 
@@ -68,8 +71,11 @@ def is_latin(key: str) -> bool:
     return key.lstrip("£€").isascii()
 
 
-@lru_cache(maxsize=2**16)
 def _token_words(token: str, shouting: bool) -> tuple[tuple[str, int, int], ...]:
+    return (_split if len(token) > _LONGEST_KEY else _cached_split)(token, shouting)
+
+
+def _split(token: str, shouting: bool) -> tuple[tuple[str, int, int], ...]:
     found = []
     rest = _NOT_SAID.sub(lambda match: " " * len(match[0]), token)
     for match in _CENSORED.finditer(rest):
@@ -81,6 +87,9 @@ def _token_words(token: str, shouting: bool) -> tuple[tuple[str, int, int], ...]
         if key := _key(match[0], shouting, marked):
             found.append((key, *match.span()))
     return tuple(sorted(found, key=lambda word: word[1]))
+
+
+_cached_split = lru_cache(maxsize=2**16)(_split)
 
 
 def _hidden_word(masked: str, opened: bool) -> str | None:
@@ -102,7 +111,7 @@ def _key(text: str, shouting: bool, marked: bool) -> str:
         text = unicodedata.normalize("NFKC", text.translate(_CURLY))
         text = without_look_alikes(re.sub(f"[{_INVISIBLE}]", "", text))
         text = "".join(anyascii(c) if _is_plain(c) else c for c in text)
-    key = text.lower().replace("`", "'")
+    key = re.sub(r"([a-z])\1{3,}", r"\1\1\1", text.lower().replace("`", "'"))[-_LONGEST_KEY:]
     if key == "&":
         return "and"
     key = key.replace("&", ".n.")

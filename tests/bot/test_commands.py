@@ -84,6 +84,14 @@ async def test_a_long_verse_is_shown_whole(discord):
     assert all(line in plain(result) for line in lines)
 
 
+async def test_thousands_of_tiny_lines_come_as_a_file(discord):
+    result = await discord.slash(
+        "scheme", {"verse": "go\nno\n" * 1000}, user_install=True, expect=2, timeout=60
+    )
+    assert await discord.until(lambda: len(result.files) == 2, 20)
+    assert len(result.files["scheme.txt"].splitlines()) == 2000
+
+
 async def test_bars_and_its_buttons(discord):
     result = await discord.slash(
         "bars", {"answer": "I keep it *real* @everyone, out in the rain", "syllables": 9}

@@ -33,7 +33,6 @@ def test_the_users_markdown_is_shown_as_typed(shipped):
 
 def check_pages(analysis):
     pages = messages(analysis)
-    assert len(pages) <= 6  # One reply and the five followups that a user-installed app gets.
     for texts in pages:
         assert sum(map(length, texts)) <= 6000
         for text in texts:

@@ -1,3 +1,4 @@
+import random
 import sqlite3
 import stat
 from contextlib import closing
@@ -117,6 +118,20 @@ def test_forgetting_reaches_the_log_and_the_backups(store, tmp_path):
         assert not files_holding(tmp_path, "zorblat")
     with connected(tmp_path / "copy.db") as copy:
         assert [row["text"] for row in copy["verses"].rows] == [VERSE]
+
+
+def test_no_trace_stays_where_sqlite_has_moved_a_row(store):
+    rng, live = random.Random(0), {}
+    for _ in range(60):
+        with store.writing() as db:
+            for _ in range(25):
+                mark = f"mark{rng.getrandbits(40):x}."
+                row = verses.new_row([mark * rng.randint(2, 40)], [["x"] * rng.randint(7, 70)])
+                live[db.table("verses").insert(row).last_rowid] = mark
+        gone = rng.sample(sorted(live), 20)
+        erasure.erase(store, f"id IN ({', '.join('?' * len(gone))})", gone)
+        on_disk = store.home.database.read_bytes()
+        assert not [number for number in gone if live.pop(number).encode() in on_disk]
 
 
 def test_a_backup_out_of_reach_is_cleared_later(store, tmp_path):

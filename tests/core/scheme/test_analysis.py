@@ -111,7 +111,6 @@ def test_labels_go_on_past_z(heard):
     [
         ("🔥 ... 🔥", "no words"),
         ("la " * 2001, "up to 6,000"),
-        ("go\n" * 201, "up to 200"),
         ("camino por la calle con mi gente / y el sol se pone lentamente", "English"),
         ("я иду по улице / а собака хмурится", "English"),
     ],

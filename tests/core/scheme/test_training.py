@@ -11,6 +11,7 @@ from core.retraining.labeler import check
 from core.scheme import analysis, paper_model, sound_training
 from core.scheme.paper_model import PaperModel
 from core.scheme.sound_model import LOOSE, SoundModel
+from core.text.line import read_line
 
 LINES = st.sampled_from(["cat", "hat", "dog", "so, log", "sun", "well, run, fun"])
 
@@ -30,8 +31,12 @@ def test_the_papers_model_learns_rhyme_with_no_phonetics():
     ]
     model, _ = paper_model.train(PaperModel.empty(), verses, 10)
     model = PaperModel.from_arrays(model.pruned().to_arrays())
-    assert analysis.by_paper(model, ["слово1", "рифма1", "рифма7", "слово7"]).scheme == list("AABB")
-    assert analysis.by_paper(model, ["слово1, рифма1"]).groups == [[(0, 0), (0, 1)]]
+    assert analysis.by_paper(
+        model, list(map(read_line, ["слово1", "рифма1", "рифма7", "слово7"]))
+    ).scheme == list("AABB")
+    assert analysis.by_paper(model, list(map(read_line, ["слово1, рифма1"]))).groups == [
+        [(0, 0), (0, 1)]
+    ]
 
 
 def test_em_improves_on_its_first_guess_with_no_labels():

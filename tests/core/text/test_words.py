@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core.text.blocked import is_profane, is_slur
 from core.text.language import is_english
-from core.text.line import read_line
+from core.text.line import last_keys, read_line
 from core.text.runs import KnownRuns, digests
 from core.text.words import keys, words
 
@@ -48,6 +48,16 @@ def test_words_point_into_their_tokens(line):
 )
 def test_where_a_line_may_end(line, stops):
     assert [stop[-1].key for stop in read_line(line).stops] == stops
+
+
+@given(
+    st.lists(
+        st.sampled_from("go the, man yeah (woo) you know 🔥 hip-hop NYC rain".split()), max_size=8
+    )
+)
+def test_the_quick_reading_of_a_lines_end_agrees(tokens):
+    line = " ".join(tokens)
+    assert last_keys(line, 4) == read_line(line).last_keys(4)
 
 
 def test_only_whole_words_are_blocked():
