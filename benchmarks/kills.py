@@ -27,12 +27,13 @@ async def main(home: Path, kills: int) -> None:
             text, user = next(texts), next(users)
             if "Thanks" in (await contribute(fake, text, user=user, guild=user)).text:
                 thanked.add(text)
+            await asyncio.sleep(0.15)
 
     for _ in range(kills):
         async with FakeDiscord(quiet=0) as fake:
             await launch(fake, home, retrain_minutes=0.001)
             members = [asyncio.create_task(keep_contributing(fake)) for _ in range(2)]
-            await asyncio.sleep(rng.uniform(0.05, 2.5))
+            await asyncio.sleep(rng.uniform(0.05, 4))
             os.killpg(fake.process.pid, signal.SIGKILL)  # The group that launch made.
             for member in members:
                 member.cancel()

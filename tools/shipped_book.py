@@ -24,8 +24,9 @@ _CLAUSE_END = re.compile(r"[,;:.!?](?:\s|$)")
 class Evidence:
     """All that is counted in the texts."""
 
-    open_text: PhraseCounts
+    open_text: PhraseCounts  # Talk and the starter verses.
     in_verse: PhraseCounts
+    in_talk: set[str]
     rap_ends: Counter[str]  # Words and phrases.
     starter_ends: Counter[str]
     lower: Counter[str]  # Uses inside a sentence, by case.
@@ -49,11 +50,15 @@ def _line_ends(stanzas: Stanzas) -> Counter[str]:
 def gather(
     model: SoundModel, rap: Stanzas, starters: Stanzas, talk: list[str], verse: list[str]
 ) -> Evidence:
-    talk = list(dict.fromkeys([*talk, *(line for stanza in starters for line in stanza)]))
+    talk, written = list(dict.fromkeys(talk)), [line for stanza in starters for line in stanza]
     open_text, in_verse = PhraseCounts(), PhraseCounts()
     open_text.add(_clauses(talk))
+    in_talk = set(open_text.ends)
+    open_text.add(_clauses(written))
     in_verse.add(_clauses(verse))
-    inner = Counter(word for line in talk for word in re.findall(r"(?<=[a-z,] )[A-Za-z']+", line))
+    inner = Counter(
+        word for line in talk + written for word in re.findall(r"(?<=[a-z,] )[A-Za-z']+", line)
+    )
     inner.update(
         word for stanza in rap for line in stanza for word in re.findall(r"(?<= )[A-Za-z']+", line)
     )
@@ -71,7 +76,7 @@ def gather(
             for pair in (*matches(seen.earlier, seen.later), *matches(seen.later, seen.earlier)):
                 pairs[pair] = pairs.get(pair, 0) + weight * seen.strength
     return Evidence(
-        open_text, in_verse, _line_ends(rap), _line_ends(starters), lower, capital, pairs
+        open_text, in_verse, in_talk, _line_ends(rap), _line_ends(starters), lower, capital, pairs
     )
 
 
@@ -122,6 +127,8 @@ def _words(found: Evidence) -> dict[str, Entry]:
 
 def _phrases(found: Evidence, words: dict[str, Entry]) -> Iterator[Entry]:
     for text, stickiness in found.open_text.natural():
+        if text not in found.in_talk and text not in found.in_verse.ends:
+            continue
         said, parts = found.open_text.ends[text], text.split()
         rapped = found.rap_ends[text]
         attested = said + 1.5 * rapped + found.in_verse.ends[text] / 2

@@ -8,7 +8,8 @@ import numpy as np
 from core.audience import Audience
 from core.generator.vocabulary import Vocabulary
 from core.model_files import Array
-from core.rhymes.finder import KINDS, RhymeFinder
+from core.rhymes.candidates import MULTI
+from core.rhymes.finder import RhymeFinder
 from core.sounds.pronouncer import Phones, pronounce
 from core.sounds.syllables import WEAK
 from core.text.blocked import is_profane
@@ -59,7 +60,7 @@ class EndWords:
 
     def rhyming(self, keys: Sequence[str], audience: Audience) -> tuple[Array, Array]:
         """The ids that rhyme with a line's last words, and a bonus for how well."""
-        found, _ = self.finder.candidates(keys, audience)
+        found, _ = self.finder.search(keys, audience)
         ids = self._id_of_entry[found.entry]
         spoken = [self.finder.model.heard_as.get(key, key) for key in keys]
         beats = [beat(spoken[-1])]
@@ -68,5 +69,5 @@ class EndWords:
         kept = self._usable[ids] & (found.reading == 0) & np.isin(self._beats[ids], beats)
         clear = kept & (found.ratio > _CLEAR) & found.same_vowel
         kept = clear if clear.sum() >= _PLENTY else kept & (found.ratio > _AUDIBLE)
-        bonus = np.minimum(found.ratio, 6) + _MULTI_BONUS * (found.kind == KINDS.index("multi"))
+        bonus = np.minimum(found.ratio, 6) + _MULTI_BONUS * (found.kind == MULTI)
         return ids[kept], bonus[kept]

@@ -19,7 +19,7 @@ _AFTERTHOUGHTS = frozenset(
     "though tho too either also lol anyway anyways yet then please actually ago haha".split()
 )
 _SCRAPS = frozenset(
-    "few much lot bit couple same other most least able supposed like than shall said dat oh".split()
+    "few much lot bit couple same other most least able supposed like than shall said dat oh own must".split()
 )
 _LEAST_STICKINESS = 2.5
 

@@ -41,7 +41,9 @@ def is_repeat(first: Sequence[str], second: Sequence[str]) -> bool:
     )
     if compound and any(b[-len(a) :] == a for a in _bare(short) for b in _bare(long)):
         return True
-    return not roots(short).isdisjoint(roots(long)) or not _bare(short).isdisjoint(_bare(long))
+    if short[0] == long[0] and not roots(short).isdisjoint(roots(long)):
+        return True
+    return not _bare(short).isdisjoint(_bare(long))
 
 
 @lru_cache(maxsize=2**16)
