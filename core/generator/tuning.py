@@ -19,7 +19,7 @@ from core.text.blocked import is_slur
 from core.text.words import is_latin, words
 
 _MOST_NEW_WORDS = 8000
-_PLAN = Plan(tokens=0, rate=2e-3, dropout=0.15, samples=1024)
+_PLAN = Plan(tokens=0, rate=2e-3, dropout=0.2, samples=1024)
 
 
 def take_in_words(
