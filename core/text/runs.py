@@ -43,4 +43,4 @@ class KnownRuns:
 
 @cache
 def starter_runs() -> KnownRuns:
-    return KnownRuns(digests([keys(line) for line in verse]) for verse in starter_verses())
+    return KnownRuns([digests([keys(line) for verse in starter_verses() for line in verse])])
