@@ -147,7 +147,7 @@ def train(context: Context, model: ModelName) -> None:
 @click.option(
     "--tokens",
     type=click.IntRange(1),
-    default=24_000_000,
+    default=42_000_000,
     show_default=True,
     help="Of pretraining.",
 )
@@ -160,6 +160,7 @@ def train(context: Context, model: ModelName) -> None:
     help="Units in each LSTM layer.",
 )
 @click.option("--layers", type=click.IntRange(1), default=1, show_default=True)
+@click.option("--proofreader", is_flag=True, help="Train the network that reads forwards instead.")
 def build_generator(
     text: tuple[Path, ...],
     out: Path,
@@ -168,13 +169,18 @@ def build_generator(
     tuning_tokens: int,
     hidden: int,
     layers: int,
+    proofreader: bool,
 ) -> None:
     """Train a generator from scratch on files or folders of text. Run it again to resume."""
     from core.generator.building import build
 
     start_logging()
     held_out = build(
-        files_under(text), files_under(verses), out, (tokens, tuning_tokens), (hidden, layers)
+        files_under(text),
+        files_under(verses),
+        out,
+        (tokens, tuning_tokens),
+        (hidden, layers, proofreader),
     )
     click.echo(f"Saved {out}; its perplexity on held-out verses is {held_out:.1f}.")
 

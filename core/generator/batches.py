@@ -1,4 +1,4 @@
-"""Lay verses out backwards as one stream of tokens, and cut it into batches."""
+"""Lay verses out as one stream of tokens, and cut it into batches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,34 +11,32 @@ from torch import Tensor
 from core.generator.network import MOST_SYLLABLES, UNCOUNTED, Inputs
 from core.generator.text import Verse
 from core.generator.vocabulary import FIRST_WORD, LINE, Vocabulary
+from core.generator.weights import Weights
 from core.model_files import Array
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A verse, last word of the last line first; each line is followed by LINE."""
+    """A verse in the order that a network reads it; each line is followed by LINE."""
 
     ids: Array
     style: int
 
     @classmethod
-    def of(cls, verse: Verse, vocabulary: Vocabulary, style: int) -> "Passage":
-        lines = ([*vocabulary.encode(reversed(line)), LINE] for line in reversed(verse))
+    def of(cls, verse: Verse, weights: Weights, style: int) -> "Passage":
+        way = 1 if weights.network.shape.forwards else -1
+        lines = ([*weights.vocabulary.encode(line[::way]), LINE] for line in verse[::way])
         return cls(np.fromiter(chain.from_iterable(lines), np.int32), style)
 
 
 def stream(
-    passages: Sequence[Passage],
-    vocabulary: Vocabulary,
-    rng: np.random.Generator,
-    *,
-    counted: float = 0.85,
-    keyed: float = 0.25,
+    passages: Sequence[Passage], vocabulary: Vocabulary, rng: np.random.Generator, *, hints: bool
 ) -> Array:
     """Shape (5, tokens): the four `Inputs`, then the word to predict.
 
-    `counted` and `keyed` are the shares of lines that are given a countdown and a keyword.
+    With `hints`, most lines are given a countdown, and some a keyword.
     """
+    counted, keyed = (0.85, 0.25) if hints else (0.0, 0.0)
     target = np.concatenate([passage.ids for passage in passages])
     style = np.repeat([p.style for p in passages], [len(p.ids) for p in passages])
     ends = np.flatnonzero(target == LINE)

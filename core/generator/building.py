@@ -19,11 +19,11 @@ def build(
     verses: Sequence[Path],
     out: Path,
     tokens: tuple[int, int],
-    size: tuple[int, int],
+    size: tuple[int, int, bool],
 ) -> float:
     """Save it to `out` and return its held-out perplexity. Checkpoints lie beside `out` meanwhile.
 
-    `tokens` is for pretraining and for tuning; `size` is hidden units and layers.
+    `tokens` is for pretraining and for tuning; `size` is as in `pretrain`.
     """
     stanzas = (stanza for path in verses for stanza in read_stanzas(path))
     texts = (

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
 from core.audience import Audience
 from core.generator.end_words import EndWords
@@ -17,6 +18,7 @@ from core.text.runs import KnownRuns, starter_runs
 
 class Generator:
     def __init__(self, weights: Weights) -> None:
+        threadpool_limits(1, "blas")  # Between small products, numpy's spare threads only spin.
         weights.network.to(best_device())
         self._searcher, self._starters = Searcher(weights), starter_runs()
         self._end_words: EndWords | None = None

@@ -29,6 +29,7 @@ class Shape:
     embedding: int = 192
     hidden: int = 512
     layers: int = 1
+    forwards: bool = False  # A proofreader's: it reads in order, with no countdown or keyword.
 
 
 class Network(nn.Module):
@@ -64,3 +65,10 @@ class Network(nn.Module):
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether it has hardware for that type. Without, mixed precision is slower than none."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16")))

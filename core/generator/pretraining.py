@@ -24,11 +24,12 @@ def pretrain(
     files: Sequence[Path],
     verses: Sequence[Verse],
     plan: Plan,
-    size: tuple[int, int],
+    size: tuple[int, int, bool],
     checkpoint: Path,
 ) -> Weights:
-    """Train a network of `size` (hidden units, layers), resuming from `checkpoint` if it fits.
+    """Train a new network, resuming from `checkpoint` if it fits.
 
+    `size` is its hidden units, its layers, and whether it reads forwards.
     The verses are mixed in, so that their style is one of those that the network knows.
     """
     texts = [list(filter(None, pretraining_verses(path))) for path in files]
@@ -38,18 +39,18 @@ def pretrain(
     counts = Counter(key for text in texts for verse in text for line in verse for key in line)
     counts.update(key for verse in training * 10 for line in verse for key in line)
     common = [word for word, _ in counts.most_common() if word in dictionary()]
-    vocabulary = Vocabulary.of(common[:_WORDS])
-    passages = [Passage.of(verse, vocabulary, RAP) for verse in training] * _VERSE_REPEATS
+    torch.manual_seed(plan.seed)
+    weights = Weights.untrained(Vocabulary.of(common[:_WORDS]), *size)
+    passages = [Passage.of(verse, weights, RAP) for verse in training] * _VERSE_REPEATS
     for number, text in enumerate(texts):
-        passages += [Passage.of(verse, vocabulary, 1 + number % (STYLES - 1)) for verse in text]
+        passages += [Passage.of(verse, weights, 1 + number % (STYLES - 1)) for verse in text]
     del texts
 
-    torch.manual_seed(plan.seed)
-    trainer = Trainer(Weights.untrained(vocabulary, *size), passages, plan)
+    trainer = Trainer(weights, passages, plan)
     if checkpoint.exists():
         trainer.resume(checkpoint)
     trainer.run(
-        [Passage.of(verse, vocabulary, RAP) for verse in held_out[:100] or training[:100]],
+        [Passage.of(verse, weights, RAP) for verse in held_out[:100] or training[:100]],
         lambda arrays: model_files.save(checkpoint, KIND, arrays, working=True),
     )
     return trainer.weights

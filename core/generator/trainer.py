@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from core import model_files
 from core.generator.batches import Passage, batches, stream
-from core.generator.network import Inputs, State, best_device
+from core.generator.network import Inputs, State, best_device, has_bfloat16
 from core.generator.weights import KIND, Weights
 from core.model_files import Arrays
 
@@ -107,7 +107,9 @@ class Trainer:
         for epoch in count():
             rng = np.random.default_rng([self.plan.seed, epoch])
             shuffled = [self.passages[i] for i in rng.permutation(len(self.passages))]
-            tokens = stream(shuffled, self.weights.vocabulary, rng)
+            tokens = stream(
+                shuffled, self.weights.vocabulary, rng, hints=not self.network.shape.forwards
+            )
             yield from batches(tokens, self._width, self.plan.length, self.device)
 
     def _learn(self, inputs: Inputs, targets: Tensor, state: State | None) -> State:
@@ -117,8 +119,7 @@ class Trainer:
         rate = self.plan.rate * min(1, warm_up, 0.02 + 1.6 * remaining)
         for group, share in zip(self.optimiser.param_groups, (1.0, 0.6), strict=True):
             group["lr"] = rate * share
-        mixed = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=mixed):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bfloat16(self.device)):
             features, (hidden, cell) = self.network(inputs, state)
             loss = self._loss(features.flatten(0, 1), targets.flatten())
         self.optimiser.zero_grad()
@@ -143,7 +144,7 @@ class Trainer:
 def perplexity(weights: Weights, passages: Sequence[Passage]) -> float:
     """Per token, line breaks and commas included, with no countdown or keyword to help."""
     network = weights.network.eval()
-    tokens = stream(passages, weights.vocabulary, np.random.default_rng(0), counted=0, keyed=0)
+    tokens = stream(passages, weights.vocabulary, np.random.default_rng(0), hints=False)
     width = max(1, min(16, tokens.shape[1] // 500))
     state, total, seen = None, 0.0, 0
     for inputs, targets in batches(tokens, width, 32, network.bias.device):

@@ -82,7 +82,7 @@ def _is_plain(key: str) -> bool:
 
 
 def passages(weights: Weights, verses: Sequence[Verse]) -> list[Passage]:
-    return [Passage.of(verse, weights.vocabulary, RAP) for verse in verses]
+    return [Passage.of(verse, weights, RAP) for verse in verses]
 
 
 def tune(

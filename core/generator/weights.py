@@ -23,9 +23,11 @@ class Weights:
     vocabulary: Vocabulary
 
     @classmethod
-    def untrained(cls, vocabulary: Vocabulary, hidden: int, layers: int) -> "Weights":
-        embedding = shipped_vectors().matrix.shape[1]
-        weights = cls(Network(Shape(len(vocabulary), embedding, hidden, layers)), vocabulary)
+    def untrained(
+        cls, vocabulary: Vocabulary, hidden: int, layers: int, forwards: bool = False
+    ) -> "Weights":
+        shape = Shape(len(vocabulary), shipped_vectors().matrix.shape[1], hidden, layers, forwards)
+        weights = cls(Network(shape), vocabulary)
         weights._start_from_vectors(0)
         return weights
 

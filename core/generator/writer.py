@@ -9,8 +9,8 @@ import torch
 
 from core.audience import Audience
 from core.errors import InputError
+from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
-from core.generator.network import State
 from core.generator.palette import has_subject
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, Written, pick
@@ -33,16 +33,6 @@ _TOPIC = 5.0  # The same for its end word, when that is chosen.
 _RHYME = 0.7
 _REMEMBERED = 24  # Words of the lines below that a new line avoids.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
-
-
-@dataclass(frozen=True)
-class Draft:
-    """The lines written so far: the last ones of the verse, in reading order."""
-
-    state: State
-    lines: tuple[str, ...] = ()
-    used: tuple[int, ...] = ()
-    score: float = 0.0
 
 
 @dataclass
@@ -108,13 +98,13 @@ class Writer:
         written = self.searcher.write(
             openings, _BEAMS // len(openings), self.rng, self.audience.profanity
         )
-        grown = [
-            (w.opening, self._grown(parents[w.opening], w, bonuses[w.opening])) for w in written
-        ]
+        starts = [parent.score + bonus for parent, bonus in zip(parents, bonuses, strict=True)]
+        written = shortlist(written, starts)
+        grown = proofread([self._grown(parents[w.opening], w, bonuses[w.opening]) for w in written])
         best: dict[int, Draft] = {}
-        for opening, draft in sorted(grown, key=lambda pair: -pair[1].score):
-            if opening not in best and self._is_fresh(draft, line):
-                best[opening] = draft
+        for new, draft in sorted(zip(written, grown, strict=True), key=lambda pair: -pair[1].score):
+            if new.opening not in best and self._is_fresh(draft, line):
+                best[new.opening] = draft
         if line == self._ours[0]:
             return list(best.values())
         return list(islice((d for d in best.values() if self._rhymes_as_asked(d.lines)), _DRAFTS))
@@ -127,7 +117,7 @@ class Writer:
         shared = 0.0 if ours is None or theirs is None else min(0.6, float(ours @ theirs))
         used = draft.used + tuple(token.id for token in written.tokens)
         score = draft.score + written.score + bonus + _COHESION * shared
-        return Draft(written.state, (text, *draft.lines), used[-_REMEMBERED:], score)
+        return Draft(written.state, (text, *draft.lines), used[-_REMEMBERED:], score, draft.opener)
 
     def _neighbour(self, draft: Draft) -> str:
         """The text that a new line should keep to the subject of."""

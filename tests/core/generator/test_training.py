@@ -6,6 +6,7 @@ from core import model_files
 from core.generator.batches import Passage, stream
 from core.generator.building import build
 from core.generator.network import RAP
+from core.generator.proofreader import Proofreader
 from core.generator.text import pretraining_verses, tuning_verse
 from core.generator.trainer import Plan, Trainer, perplexity
 from core.generator.tuning import passages, take_in_words
@@ -19,18 +20,19 @@ PLAN = Plan(
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
 
 
-def small():
+def small(forwards=False):
     verses = [tuning_verse(FIRST), tuning_verse(SECOND)] * 4
     torch.manual_seed(0)
     words = sorted({key for verse in verses for line in verse for key in line} - {","})
-    weights = Weights.untrained(Vocabulary.of(words), 24, 1)
+    weights = Weights.untrained(Vocabulary.of(words), 24, 1, forwards)
     return weights, passages(weights, verses)
 
 
 def test_verses_are_read_backwards_with_a_countdown():
     vocabulary = Vocabulary.of(["i", "got", "money", "it's", "funny"])
-    passage = Passage.of([["i", "got", "money"], ["it's", "funny"]], vocabulary, RAP)
-    word, left, _, _, target = stream([passage], vocabulary, np.random.default_rng(0), counted=1)
+    weights = Weights.untrained(vocabulary, 8, 1)
+    passage = Passage.of([["i", "got", "money"], ["it's", "funny"]], weights, RAP)
+    word, left, _, _, target = stream([passage], vocabulary, np.random.default_rng(0), hints=True)
     assert [vocabulary.keys[n] for n in target] == [
         "funny",
         "it's",
@@ -52,6 +54,16 @@ def test_training_lowers_perplexity(device, monkeypatch):
     before = perplexity(weights, text)
     trainer.run(text, lambda _: None)
     assert perplexity(weights, text) < before / 4
+
+
+def test_a_proofreader_learns_to_read_forwards():
+    weights, text = small(forwards=True)
+    weights = take_in_words(weights, [FIRST, SECOND])
+    Trainer(weights, text, PLAN).run(text, lambda _: None)
+    proofreader = Proofreader(Weights.from_arrays(weights.to_arrays()))
+    mirrored = [" ".join(line.split()[::-1]) for line in FIRST]
+    in_order, backwards = proofreader.scores([FIRST, mirrored])
+    assert (in_order > backwards).all()
 
 
 def test_a_checkpoint_resumes_only_its_own_run(tmp_path):
@@ -108,7 +120,7 @@ def test_building_from_folders(tmp_path):
     (tmp_path / "verses.txt").write_text(f"[Verse 1]\n{OTHER}\n\n" * 20)
     out = tmp_path / "built" / "generator.npz"
     held_out = build(
-        [tmp_path / "text.txt"], [tmp_path / "verses.txt"], out, (20_000, 20_000), (16, 1)
+        [tmp_path / "text.txt"], [tmp_path / "verses.txt"], out, (20_000, 20_000), (16, 1, False)
     )
     vocabulary = Weights.load(out).vocabulary
     assert held_out < len(vocabulary)

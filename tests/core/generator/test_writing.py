@@ -8,6 +8,7 @@ from core.audience import Audience, Member
 from core.corpus.contributions import contribute
 from core.errors import BarsmithError, InputError
 from core.generator.end_words import beat
+from core.generator.proofreader import shipped_proofreader
 from core.generator.request import BarsRequest
 from core.resources import starter_verses
 from core.rhymes.repeats import is_repeat
@@ -38,6 +39,25 @@ def test_a_couplet_rhymes_and_is_new(shipped, write, seed):
     assert all(
         line.lstrip("'")[0].isupper() and " i " not in line and "<" not in line for line in lines
     )
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty"),
+    [
+        ("my friends are waitin' outside", "my friends am waitin' outside"),
+        ("I wrote it all down in a book", "I wrote it all down in a books"),
+        ("when it rains I stay at home", "when it rains when I stay at"),
+    ],
+)
+def test_the_proofreader_prefers_grammar(sound, faulty):
+    (better,), (worse,) = shipped_proofreader().scores([[sound], [faulty]])
+    assert better > worse
+
+
+def test_a_proofread_score_does_not_depend_on_the_rest_of_the_batch():
+    short, long = ["I got paid", "zorblat"], ["I took the long way home in the rain", "no train"]
+    together = shipped_proofreader().scores([short, long])
+    assert together[0] == pytest.approx(shipped_proofreader().scores([short])[0], abs=0.01)
 
 
 def test_a_seed_repeats_a_result(write):

@@ -1,0 +1,45 @@
+"""Verses under way, and the second opinion that ranks them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.generator.network import State
+from core.generator.proofreader import shipped_proofreader
+from core.generator.search import Written
+
+_PROOFREAD, _ALIKE = 24, 5  # Lines that get a second opinion, and how many may share an ending.
+_PROOF = 1.0  # The weight of that opinion.
+
+
+@dataclass(frozen=True)
+class Draft:
+    """The lines written so far: the last ones of the verse, in reading order."""
+
+    state: State
+    lines: tuple[str, ...] = ()
+    used: tuple[int, ...] = ()
+    score: float = 0.0
+    opener: float = 0.0  # The proofreader's score for the top line, with nothing above it.
+
+
+def shortlist(written: list[Written], starts: Sequence[float]) -> list[Written]:
+    """The best lines, given the score that each opening starts with."""
+    taken: Counter[int] = Counter()
+    kept = []
+    for line in sorted(written, key=lambda w: -w.score - starts[w.opening]):
+        taken[line.opening] += 1
+        if taken[line.opening] <= _ALIKE:
+            kept.append(line)
+    return kept[:_PROOFREAD]
+
+
+def proofread(drafts: list[Draft]) -> list[Draft]:
+    """Score each one's new top line, and how much better the line below reads after it."""
+    if not drafts:
+        return []
+    scores = shipped_proofreader().scores([draft.lines[:2] for draft in drafts])
+    return [
+        replace(draft, score=draft.score + _PROOF * (lines.sum() - draft.opener), opener=lines[0])
+        for draft, lines in zip(drafts, scores, strict=True)
+    ]
