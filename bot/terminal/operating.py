@@ -147,11 +147,11 @@ def train(context: Context, model: ModelName) -> None:
 @click.option(
     "--tokens",
     type=click.IntRange(1),
-    default=42_000_000,
+    default=72_000_000,
     show_default=True,
     help="Of pretraining.",
 )
-@click.option("--tuning-tokens", type=click.IntRange(1), default=6_000_000, show_default=True)
+@click.option("--tuning-tokens", type=click.IntRange(1), default=5_000_000, show_default=True)
 @click.option(
     "--hidden",
     type=click.IntRange(8),
