@@ -128,7 +128,7 @@ def test_an_impossible_request_gets_a_sentence(write, options, advice):
 
 def test_too_few_rhymes_is_said(write):
     with pytest.raises(InputError, match="enough clear rhymes"):
-        write(end="oink", scheme="A" * 16)
+        write(end="poignantly", scheme="A" * 16)
 
 
 def test_a_stored_line_is_never_written(engine):
