@@ -17,7 +17,10 @@ from core.model_files import Array
 
 @dataclass(frozen=True)
 class Passage:
-    """A verse in the order that a network reads it; each line is followed by LINE."""
+    """A verse in the order that a network reads it; each line is followed by LINE.
+
+    An empty line comes first, so that the network knows when to start on a new subject.
+    """
 
     ids: Array
     style: int
@@ -25,7 +28,7 @@ class Passage:
     @classmethod
     def of(cls, verse: Verse, weights: Weights, style: int) -> "Passage":
         way = 1 if weights.network.shape.forwards else -1
-        lines = ([*weights.vocabulary.encode(line[::way]), LINE] for line in verse[::way])
+        lines = ([*weights.vocabulary.encode(line[::way]), LINE] for line in [[], *verse[::way]])
         return cls(np.fromiter(chain.from_iterable(lines), np.int32), style)
 
 
@@ -53,7 +56,7 @@ def stream(
     places = starts + 1 + (rng.random((2, len(ends))) * (ends - starts - 1)).astype(int)
     place = np.where(common[target[places[0]]], places[1], places[0])
     usable = ~common[target[place]] & (target[place] >= FIRST_WORD)
-    usable &= rng.random(len(ends)) < keyed
+    usable &= (rng.random(len(ends)) < keyed) & (ends > starts)
     pending = usable[line] & (np.arange(len(target)) <= place[line])
     keyword = np.where(pending, target[place][line], 0)
     return np.stack([np.roll(target, 1), left, style, keyword, target], dtype=np.int32)

@@ -8,8 +8,8 @@ from core.generator.network import State
 from core.generator.proofreader import shipped_proofreader
 from core.generator.search import Written
 
-_PROOFREAD, _ALIKE = 24, 5  # Lines that get a second opinion, and how many may share an ending.
-_PROOF = 1.0  # The weight of that opinion.
+_PROOFREAD, _ALIKE = 36, 5  # Lines that get a second opinion, and how many may share an ending.
+_PROOF, _LINK = 2.0, 3.0  # The weights of that opinion: of a line, and of its lead into the next.
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,10 @@ def proofread(drafts: list[Draft]) -> list[Draft]:
         return []
     scores = shipped_proofreader().scores([draft.lines[:2] for draft in drafts])
     return [
-        replace(draft, score=draft.score + _PROOF * (lines.sum() - draft.opener), opener=lines[0])
-        for draft, lines in zip(drafts, scores, strict=True)
+        replace(
+            draft,
+            score=draft.score + _PROOF * top + _LINK * (sum(below) - draft.opener),
+            opener=top,
+        )
+        for draft, (top, *below) in zip(drafts, scores, strict=True)
     ]

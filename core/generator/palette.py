@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.generator.network import MOST_SYLLABLES
+from core.generator.subjects import has_subject
 from core.generator.vocabulary import COMMA, FIRST_WORD, LINE, UNKNOWN, Vocabulary
 from core.model_files import Array
+from core.resources import data_words
 from core.sounds.syllables import WEAK
 from core.text.blocked import is_profane, is_slur
 from core.vectors import shipped_vectors
@@ -15,23 +17,13 @@ KEYWORD = UNKNOWN  # That token is never written, so its column is lent to each 
 NEVER = -1e9
 
 _LEAST_USES = 4  # In the tuning verses.
-_MOST_WORDS = 7000
-_RARITY = 0.42  # How much of a word's own commonness is discounted, against bland lines.
+_MOST_WORDS = 5000
+_RARITY = 0.27  # How much of a word's own commonness is discounted, against bland lines.
 _REPEAT = 6.0  # For a word, or a form of it, that the verse already has.
 _WEAK_REPEAT = 1.0
-_SUBJECT = 4.0
+_SUBJECT = 7.0
 _FORMS = 5
-# A couplet has no room to say who "she" is, and the network loses track of it.
-_THIRD_PERSON, _STRANGER = "he he's he'll he'd him his she she's she'll she'd her".split(), 3.0
-_COUNTING = frozenset(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand".split()
-)
-
-
-def has_subject(key: str) -> bool:
-    """Whether a word says what a line is about. Numbers would only attract more numbers."""
-    return key not in WEAK and key not in _COUNTING and shipped_vectors().rows.get(key, 0) > 150
+_SLIPPERY = 5.0
 
 
 class Palette:
@@ -59,7 +51,7 @@ class Palette:
         # By the syllables left: each word's bonus for being rare, if it fits at all.
         self.by_room = np.where(fits, self.rarity(self.ids), NEVER).astype(np.float32)
         self.by_room[0, LINE] = 0
-        self.by_room[:, np.isin(keys, _THIRD_PERSON)] -= _STRANGER
+        self.by_room[:, np.isin(keys, list(data_words("slippery-words.txt")))] -= _SLIPPERY
 
     def rarity(self, ids: Array) -> Array:
         bonus: Array = -_RARITY * self.commonness[ids]

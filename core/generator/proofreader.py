@@ -16,9 +16,10 @@ from core.generator.weights import Weights
 from core.model_files import Array
 from core.resources import MODELS
 
-_RIVALS = 4000  # The commonest words, against which each word's probability is estimated.
-_CLICHE = 0.9  # Nats. No word gains by being more predictable than this.
-_RARITY = 0.6  # How much of a word's own commonness is discounted.
+_RIVALS = 3000  # The commonest words, against which each word's probability is estimated.
+_CLICHE = 0.6  # Nats. No word gains by being more predictable than this.
+_RARITY = 0.47  # How much of a word's own commonness is discounted.
+_OPENING = 0.5  # The weight of the first two words, lest every verse open alike.
 
 
 class Proofreader:
@@ -35,11 +36,12 @@ class Proofreader:
         """Shape (verses, lines): how well each line reads after those above it, in nats."""
         lines = [[[*self._vocabulary.encode(tokens(t)), LINE] for t in verse] for verse in verses]
         sizes = np.array([list(map(len, verse)) for verse in lines])
-        ids = np.full((sizes.sum(1).max() + 1, len(verses)), LINE)
+        ids = np.full((sizes.sum(1).max() + 2, len(verses)), LINE)  # An empty line comes first.
         for column, verse in enumerate(lines):
-            ids[1 : 1 + sizes[column].sum(), column] = np.concatenate(verse)
-        odds = np.minimum(self._odds(ids), -_CLICHE) - _RARITY * self._commonness[ids[1:]]
-        odds[ids[1:] == UNKNOWN] = 0
+            ids[2 : 2 + sizes[column].sum(), column] = np.concatenate(verse)
+        odds = np.minimum(self._odds(ids)[1:], -_CLICHE) - _RARITY * self._commonness[ids[2:]]
+        odds[ids[2:] == UNKNOWN] = 0
+        odds[:2] *= _OPENING
         totals = np.take_along_axis(odds.cumsum(0).T, sizes.cumsum(1) - 1, 1)
         return np.diff(totals, prepend=0)
 

@@ -15,10 +15,11 @@ from core.generator.weights import Weights
 from core.model_files import Array
 
 _CHOICES = 6  # Words tried after each beam.
-_CLICHE = 0.9  # Nats. No word gains by being more predictable than this, against stock phrases.
+_CLICHE = 0.6  # Nats. No word gains by being more predictable than this, against stock phrases.
 _STUMBLE = 2.0  # Extra weight on a word that the network thinks less likely than chance would.
 _NOISE, _NOISE_KEPT = 0.5, 0.7
 _SIBLINGS = 0.35  # What each further child of one beam costs, so that beams stay varied.
+_LINK, _MOST_LINK = 0.4, 2.5  # Extra weight on what the lines below add to an end word's odds.
 _PACE = 0.3  # What a syllable usually costs, to compare beams of different lengths.
 
 
@@ -73,8 +74,8 @@ class Searcher:
         return Token(int(number), vocabulary.spellings[number], int(vocabulary.syllables[number]))
 
     def start(self) -> State:
-        zeros = self._bias.new_zeros(self.network.shape.layers, 1, self.network.shape.hidden)
-        return zeros, zeros
+        """The state after the empty line that parts two verses."""
+        return self._step(np.array([[LINE]]), 0, 0, None)[1]
 
     def read(self, states: Sequence[State], line: Sequence[Token]) -> tuple[Array, State]:
         """A given line's log-probability after each state, and the states after it."""
@@ -87,9 +88,12 @@ class Searcher:
         return (self._logit(features[:-1], ids[1:, None]) - totals).sum(0).cpu().numpy(), after
 
     def end_word_odds(self, states: Sequence[State], syllables: int) -> Array:
-        """Shape (states, vocabulary): each word's log-probability as the next line's last."""
-        features, _ = self._step(np.full((1, len(states)), LINE), syllables, 0, _joined(states))
-        return self.network.scores(features[0]).log_softmax(1).cpu().numpy()
+        """Shape (states, vocabulary): how well each word would end the next line, in nats."""
+        with_fresh = _joined([*states, self.start()])
+        features, _ = self._step(np.full((1, len(states) + 1), LINE), syllables, 0, with_fresh)
+        odds = self.network.scores(features[0]).log_softmax(1).cpu().numpy()
+        linked: Array = odds[:-1] + _LINK * np.minimum(odds[:-1] - odds[-1], _MOST_LINK)
+        return linked
 
     def write(
         self, openings: Sequence[Opening], width: int, rng: np.random.Generator, profanity: bool
@@ -185,7 +189,7 @@ class Searcher:
         return [*inner, *opening.ending]
 
     def _step(
-        self, words: Array, left: Array | int, keywords: Array | int, state: State
+        self, words: Array, left: Array | int, keywords: Array | int, state: State | None
     ) -> tuple[Tensor, State]:
         """`words` is of shape (time, batch), and the rest are broadcast to it."""
         columns = np.broadcast_arrays(words, np.minimum(left, MOST_SYLLABLES), RAP, keywords)

@@ -11,9 +11,9 @@ from core.audience import Audience
 from core.errors import InputError
 from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
-from core.generator.palette import has_subject
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, Written, pick
+from core.generator.subjects import cohesion, subject_of
 from core.generator.vocabulary import UNKNOWN
 from core.model_files import Array
 from core.rhymes.repeats import is_repeat
@@ -28,8 +28,8 @@ from core.vectors import shipped_vectors
 _OPENINGS, _BEAMS = 9, 54  # Line endings tried at once, and the beams that they share.
 _DRAFTS = 3
 _ATTEMPTS = 3
-_COHESION = 5.0  # The worth of a line's sharing its subject with the line below.
-_TOPIC = 5.0  # The same for its end word, when that is chosen.
+_COHESION = 9.0  # The worth of a line's sharing its subject with the line below.
+_TOPIC = 12.0  # The same for its end word, when that is chosen.
 _RHYME = 0.7
 _REMEMBERED = 24  # Words of the lines below that a new line avoids.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
@@ -113,10 +113,10 @@ class Writer:
         text = " ".join(token.text for token in written.tokens).replace(" ,", ",")
         start = next(place for place, character in enumerate(text) if character.isalnum())
         text = text[:start] + text[start].upper() + text[start + 1 :]
-        ours, theirs = _subject(text), _subject(self._neighbour(draft))
-        shared = 0.0 if ours is None or theirs is None else min(0.6, float(ours @ theirs))
         used = draft.used + tuple(token.id for token in written.tokens)
-        score = draft.score + written.score + bonus + _COHESION * shared
+        score = (
+            draft.score + written.score + bonus + _COHESION * cohesion(text, self._neighbour(draft))
+        )
         return Draft(written.state, (text, *draft.lines), used[-_REMEMBERED:], score, draft.opener)
 
     def _neighbour(self, draft: Draft) -> str:
@@ -146,7 +146,7 @@ class Writer:
                 slack = 0 if self.request.syllables else int(self.rng.integers(-1, 2))
                 length = max(least, self._length + slack)
                 if length <= self._length + 1:
-                    subject = _subject(f"{self._neighbour(draft)} {ending[-1].text}")
+                    subject = subject_of(self._neighbour(draft))
                     yield (
                         draft,
                         Opening(
@@ -173,7 +173,7 @@ class Writer:
                 self.audience, unlike=[end[-1] for n, end in ends.items() if abs(n - line) <= 8]
             )
             bonus, needed = np.zeros(len(ids)), 2 * (self._pattern.count(self._pattern[line]) - 1)
-        for subject in (self._topic, _subject(self._neighbour(draft))):
+        for subject in (self._topic, subject_of(self._neighbour(draft))):
             if subject is not None:
                 bonus = bonus + _TOPIC * np.minimum(self.end_words.meanings[ids] @ subject, 0.5)
         fit = (chances[ids] + self.searcher.palette.rarity(ids)) * bool(draft.lines)
@@ -235,7 +235,3 @@ class Writer:
 
 def _ending(text: str) -> list[str]:
     return stops_of([text])[0][0]
-
-
-def _subject(text: str) -> Array | None:
-    return shipped_vectors().topic(filter(has_subject, keys(text)))

@@ -34,6 +34,7 @@ def test_verses_are_read_backwards_with_a_countdown():
     passage = Passage.of([["i", "got", "money"], ["it's", "funny"]], weights, RAP)
     word, left, _, _, target = stream([passage], vocabulary, np.random.default_rng(0), hints=True)
     assert [vocabulary.keys[n] for n in target] == [
+        "<line>",
         "funny",
         "it's",
         "<line>",
@@ -43,7 +44,7 @@ def test_verses_are_read_backwards_with_a_countdown():
         "<line>",
     ]
     assert list(word) == [LINE, *target[:-1]]
-    assert list(left) == [3, 1, 0, 4, 2, 1, 0]
+    assert list(left) == [0, 3, 1, 0, 4, 2, 1, 0]
 
 
 @pytest.mark.parametrize("device", DEVICES)
