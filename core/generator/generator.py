@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from core.audience import Audience
 from core.generator.end_words import EndWords
+from core.generator.habits import Habits
 from core.generator.network import best_device
 from core.generator.request import BarsRequest
 from core.generator.search import Searcher
@@ -21,6 +22,7 @@ class Generator:
         threadpool_limits(1, "blas")  # Between small products, numpy's spare threads only spin.
         weights.network.to(best_device())
         self._searcher, self._starters = Searcher(weights), starter_runs()
+        self._habits = Habits(weights.vocabulary)
         self._end_words: EndWords | None = None
 
     @classmethod
@@ -40,5 +42,11 @@ class Generator:
         if self._end_words is None or self._end_words.finder is not finder:
             self._end_words = EndWords(self._searcher.vocabulary, finder)
         return Writer(
-            self._searcher, self._end_words, request, audience, (self._starters, corpus), rng
+            self._searcher,
+            self._habits,
+            self._end_words,
+            request,
+            audience,
+            (self._starters, corpus),
+            rng,
         ).write()

@@ -11,9 +11,10 @@ from core.audience import Audience
 from core.errors import InputError
 from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
+from core.generator.habits import Habits
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, Written, pick
-from core.generator.subjects import cohesion, subject_of
+from core.generator.subjects import subject_of
 from core.generator.vocabulary import UNKNOWN
 from core.model_files import Array
 from core.rhymes.repeats import is_repeat
@@ -28,8 +29,7 @@ from core.vectors import shipped_vectors
 _OPENINGS, _BEAMS = 9, 54  # Line endings tried at once, and the beams that they share.
 _DRAFTS = 3
 _ATTEMPTS = 3
-_COHESION = 9.0  # The worth of a line's sharing its subject with the line below.
-_TOPIC = 12.0  # The same for its end word, when that is chosen.
+_TOPIC = 9.0  # The worth of an end word's sharing its subject with the line below.
 _RHYME = 0.7
 _REMEMBERED = 24  # Words of the lines below that a new line avoids.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
@@ -40,6 +40,7 @@ class Writer:
     """One request, being written."""
 
     searcher: Searcher
+    habits: Habits
     end_words: EndWords
     request: BarsRequest
     audience: Audience
@@ -115,7 +116,7 @@ class Writer:
         text = text[:start] + text[start].upper() + text[start + 1 :]
         used = draft.used + tuple(token.id for token in written.tokens)
         score = (
-            draft.score + written.score + bonus + _COHESION * cohesion(text, self._neighbour(draft))
+            draft.score + written.score + bonus + self.habits.score(text, self._neighbour(draft))
         )
         return Draft(written.state, (text, *draft.lines), used[-_REMEMBERED:], score, draft.opener)
 

@@ -42,5 +42,10 @@ class KnownRuns:
 
 
 @cache
+def starter_lines() -> list[list[str]]:
+    return [keys(line) for verse in starter_verses() for line in verse]
+
+
+@cache
 def starter_runs() -> KnownRuns:
-    return KnownRuns([digests([keys(line) for verse in starter_verses() for line in verse])])
+    return KnownRuns([digests(starter_lines())])
