@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from core.audience import Audience
 from core.generator.end_words import EndWords
-from core.generator.habits import Habits
+from core.generator.habits import starter_habits
 from core.generator.network import best_device
 from core.generator.request import BarsRequest
 from core.generator.search import Searcher
@@ -14,7 +14,7 @@ from core.generator.weights import Weights
 from core.generator.writer import Writer
 from core.model_files import Arrays
 from core.rhymes.finder import RhymeFinder
-from core.text.runs import KnownRuns, starter_runs
+from core.text.runs import KnownRuns, starter_lines, starter_runs
 
 
 class Generator:
@@ -22,7 +22,8 @@ class Generator:
         threadpool_limits(1, "blas")  # Between small products, numpy's spare threads only spin.
         weights.network.to(best_device())
         self._searcher, self._starters = Searcher(weights), starter_runs()
-        self._habits = Habits(weights.vocabulary)
+        self._habits = starter_habits()
+        starter_lines.cache_clear()  # Both tables are built, and the text is large.
         self._end_words: EndWords | None = None
 
     @classmethod

@@ -1,11 +1,13 @@
 """What the starter verses say together, and what never: the exact memory that a small network lacks."""
 
+from collections.abc import Sequence
+from functools import cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.generator.subjects import has_subject
-from core.generator.vocabulary import LINE, Vocabulary
-from core.model_files import Array
+from core.model_files import Array, numbered
 from core.resources import data_lines
 from core.text.runs import starter_lines
 from core.text.words import keys
@@ -17,6 +19,7 @@ _STOCK = 6.0  # For each stock phrase.
 _INSIDE = 5.0  # For words that belong in one line.
 _ACROSS = 10.0  # For the two words, one from each line, that belong together most.
 _REACH = 8  # How many words with a subject are paired with each one.
+_BREAK, _OTHER = 0, 1  # The ids of a line break, and of any word that no verse has.
 _BASE = 2**16 + 1
 
 
@@ -27,16 +30,16 @@ def phrases(line: str) -> list[str]:
 
 
 class Habits:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary, self._stock = vocabulary, set(data_lines(STOCK_PHRASES))
-        self._has_subject = np.array(list(map(has_subject, vocabulary.keys)))
-        end = vocabulary.keys[LINE]
-        ids = np.array(vocabulary.encode(key for line in starter_lines() for key in (*line, end)))
+    def __init__(self, said: Sequence[Sequence[str]]) -> None:
+        known = ["\n", "", *sorted({key for line in said for key in line})]
+        self._numbers, self._stock = numbered(known), set(data_lines(STOCK_PHRASES))
+        self._has_subject = np.array(list(map(has_subject, known)))
+        ids = np.fromiter((self._numbers[key] for line in said for key in (*line, "\n")), np.int32)
         self._runs = {size: _Counts(sliding_window_view(ids, size)) for size in (3, 4)}
         kept = self._has_subject[ids]
-        words, lines = ids[kept], np.cumsum(ids == LINE)[kept]
+        words, lines = ids[kept], np.cumsum(ids == _BREAK)[kept]
         self._inside, self._across = (
-            _Company(_pairs(words, lines, apart), len(vocabulary)) for apart in (0, 1)
+            _Company(_pairs(words, lines, apart), len(known)) for apart in (0, 1)
         )
 
     def score(self, line: str, neighbour: str) -> float:
@@ -53,7 +56,12 @@ class Habits:
         return float(score + _ACROSS * across.max(initial=0))
 
     def _ids(self, line: str) -> Array:
-        return np.array([LINE, *self._vocabulary.encode(keys(line)), LINE])
+        return np.array([_BREAK, *(self._numbers.get(key, _OTHER) for key in keys(line)), _BREAK])
+
+
+@cache
+def starter_habits() -> Habits:
+    return Habits(starter_lines())
 
 
 class _Counts:

@@ -3,15 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.generator.habits import STOCK_PHRASES, Habits, phrases
-from core.generator.weights import Weights
+from core.generator.habits import STOCK_PHRASES, phrases, starter_habits
 from core.resources import data_lines
-from core.shelf import shipped_path
 
 
 @pytest.fixture(scope="module")
 def habits():
-    return Habits(Weights.load(shipped_path("generator")).vocabulary)
+    return starter_habits()
 
 
 def test_a_known_word_order_beats_a_scrambled_one(habits):
