@@ -93,3 +93,9 @@ def dequantise(arrays: Arrays) -> Array:
 def numbered(words: Iterable[str]) -> dict[str, int]:
     """Each word's row in the arrays that go with it."""
     return {word: row for row, word in enumerate(words)}
+
+
+def look_up(known: Array, values: Array, wanted: Array) -> Array:
+    """The value of each wanted key among the sorted `known` ones, or 0 where it is missing."""
+    place = np.searchsorted(known[:-1], wanted)
+    return np.where(known[place] == wanted, values[place], 0)

@@ -14,17 +14,12 @@ from core.generator.trainer import perplexity
 from core.generator.tuning import passages
 from core.generator.vocabulary import UNKNOWN
 from core.generator.weights import Weights
-from core.model_files import Array
+from core.model_files import Array, look_up
 from core.resources import starter_verses
 from core.shelf import shipped_path
 from core.text.files import read_stanzas
 
 _DISCOUNT = 0.8
-
-
-def _count(known: Array, counts: Array, wanted: Array) -> Array:
-    place = np.searchsorted(known[:-1], wanted)
-    return np.where(known[place] == wanted, counts[place], 0)
 
 
 def _grams(tokens: Array, size: int) -> Array:
@@ -43,8 +38,8 @@ def trigram_chances(training: Array, tests: Sequence[Array], size: int) -> list[
         totals = np.add.reduceat(counts, starts)
         for test, chance in zip(tests, chances, strict=True):
             wanted = _grams(test, size) % size**order
-            total, spare = (_count(contexts, values, wanted // size) for values in (totals, kinds))
-            kept = np.maximum(_count(grams, counts, wanted) - _DISCOUNT, 0)
+            total, spare = (look_up(contexts, values, wanted // size) for values in (totals, kinds))
+            kept = np.maximum(look_up(grams, counts, wanted) - _DISCOUNT, 0)
             chance[:] = np.where(
                 total, (kept + _DISCOUNT * spare * chance) / np.maximum(total, 1), chance
             )

@@ -6,24 +6,22 @@ from threadpoolctl import threadpool_limits
 
 from core.audience import Audience
 from core.generator.end_words import EndWords
-from core.generator.habits import starter_habits
 from core.generator.network import best_device
 from core.generator.request import BarsRequest
 from core.generator.search import Searcher
+from core.generator.starters import starters
 from core.generator.weights import Weights
 from core.generator.writer import Writer
 from core.model_files import Arrays
 from core.rhymes.finder import RhymeFinder
-from core.text.runs import KnownRuns, starter_lines, starter_runs
+from core.text.runs import KnownRuns
 
 
 class Generator:
     def __init__(self, weights: Weights) -> None:
         threadpool_limits(1, "blas")  # Between small products, numpy's spare threads only spin.
         weights.network.to(best_device())
-        self._searcher, self._starters = Searcher(weights), starter_runs()
-        self._habits = starter_habits()
-        starter_lines.cache_clear()  # Both tables are built, and the text is large.
+        self._searcher, self._starters = Searcher(weights), starters()
         self._end_words: EndWords | None = None
 
     @classmethod
@@ -44,10 +42,10 @@ class Generator:
             self._end_words = EndWords(self._searcher.vocabulary, finder)
         return Writer(
             self._searcher,
-            self._habits,
+            self._starters.habits,
             self._end_words,
             request,
             audience,
-            (self._starters, corpus),
+            (self._starters.runs, corpus),
             rng,
         ).write()

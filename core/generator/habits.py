@@ -1,15 +1,13 @@
 """What the starter verses say together, and what never: the exact memory that a small network lacks."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.generator.subjects import has_subject
-from core.model_files import Array, numbered
+from core.model_files import Array, look_up, numbered
 from core.resources import data_lines
-from core.text.runs import starter_lines
 from core.text.words import keys
 
 STOCK_PHRASES = "stock-phrases.txt"
@@ -59,11 +57,6 @@ class Habits:
         return np.array([_BREAK, *(self._numbers.get(key, _OTHER) for key in keys(line)), _BREAK])
 
 
-@cache
-def starter_habits() -> Habits:
-    return Habits(starter_lines())
-
-
 class _Counts:
     """How often each row of ids occurs."""
 
@@ -72,10 +65,7 @@ class _Counts:
         self._counts = counts.astype(np.int32)
 
     def of(self, rows: Array) -> Array:
-        wanted = _codes(rows)
-        place = np.searchsorted(self._codes[:-1], wanted)
-        counts: Array = self._counts[place] * (self._codes[place] == wanted)
-        return counts
+        return look_up(self._codes, self._counts, _codes(rows))
 
 
 class _Company:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -73,6 +74,7 @@ class Searcher:
         vocabulary = self.vocabulary
         return Token(int(number), vocabulary.spellings[number], int(vocabulary.syllables[number]))
 
+    @cached_property
     def start(self) -> State:
         """The state after the empty line that parts two verses."""
         return self._step(np.array([[LINE]]), 0, 0, None)[1]
@@ -89,7 +91,7 @@ class Searcher:
 
     def end_word_odds(self, states: Sequence[State], syllables: int) -> Array:
         """Shape (states, vocabulary): how well each word would end the next line, in nats."""
-        with_fresh = _joined([*states, self.start()])
+        with_fresh = _joined([*states, self.start])
         features, _ = self._step(np.full((1, len(states) + 1), LINE), syllables, 0, with_fresh)
         odds = self.network.scores(features[0]).log_softmax(1).cpu().numpy()
         linked: Array = odds[:-1] + _LINK * np.minimum(odds[:-1] - odds[-1], _MOST_LINK)

@@ -58,7 +58,7 @@ class Writer:
     def write(self) -> list[str]:
         self._check_rhymes_suffice()
         for _ in range(_ATTEMPTS):
-            drafts = [Draft(self.searcher.start())]
+            drafts = [Draft(self.searcher.start)]
             for line in reversed(range(len(self._pattern))):
                 if drafts:
                     drafts = (self._read if line in self._own else self._extend)(drafts, line)
@@ -138,8 +138,9 @@ class Writer:
         about = self._keyword() if line == self._ours[-1] else None
         above = self.searcher.vocabulary.encode(keys(self._own.get(line - 1, "")))
         for draft, chances in zip(drafts, odds, strict=True):
+            subject = subject_of(self._neighbour(draft))
             for ending, bonus in islice(
-                self._endings(draft, line, chances), _OPENINGS // len(drafts)
+                self._endings(draft, line, chances, subject), _OPENINGS // len(drafts)
             ):
                 in_ending = about and any(keys(token.text) == keys(about.text) for token in ending)
                 keyword = None if in_ending else about
@@ -147,7 +148,6 @@ class Writer:
                 slack = 0 if self.request.syllables else int(self.rng.integers(-1, 2))
                 length = max(least, self._length + slack)
                 if length <= self._length + 1:
-                    subject = subject_of(self._neighbour(draft))
                     yield (
                         draft,
                         Opening(
@@ -157,7 +157,7 @@ class Writer:
                     )
 
     def _endings(
-        self, draft: Draft, line: int, chances: Array
+        self, draft: Draft, line: int, chances: Array, subject: Array | None
     ) -> Iterator[tuple[list[Token], float]]:
         """Ways for the line to end, the most promising first, each with what it adds to the score."""
         if self.request.end and line == len(self._pattern) - 1:
@@ -174,9 +174,9 @@ class Writer:
                 self.audience, unlike=[end[-1] for n, end in ends.items() if abs(n - line) <= 8]
             )
             bonus, needed = np.zeros(len(ids)), 2 * (self._pattern.count(self._pattern[line]) - 1)
-        for subject in (self._topic, subject_of(self._neighbour(draft))):
-            if subject is not None:
-                bonus = bonus + _TOPIC * np.minimum(self.end_words.meanings[ids] @ subject, 0.5)
+        for meaning in (self._topic, subject):
+            if meaning is not None:
+                bonus = bonus + _TOPIC * np.minimum(self.end_words.meanings[ids] @ meaning, 0.5)
         fit = (chances[ids] + self.searcher.palette.rarity(ids)) * bool(draft.lines)
         for place in np.argsort(-(chances[ids] + bonus + self.rng.gumbel(size=len(ids))))[:200]:
             token, key = self.searcher.token(ids[place]), self.searcher.vocabulary.keys[ids[place]]

@@ -97,8 +97,7 @@ class PaperModel:
         return links
 
     def _strength(self, pairs: Array) -> Array:
-        place = np.searchsorted(self.pairs[:-1], pairs)
-        return np.where(self.pairs[place] == pairs, self.theta[place], 0)
+        return model_files.look_up(self.pairs, self.theta, pairs)
 
     @cached_property
     def _ids(self) -> dict[str, int]:

@@ -1,15 +1,13 @@
 """Digests of whole lines and of runs of words, to tell whether new text copies old."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.model_files import Array
-from core.resources import starter_verses
-from core.text.words import keys
 
 RUN = 7
 DIGEST = np.dtype("<u8")
@@ -39,13 +37,3 @@ class KnownRuns:
 
     def holds_any(self, wanted: Array) -> bool:
         return bool((self.sorted[np.searchsorted(self.sorted[:-1], wanted)] == wanted).any())
-
-
-@cache
-def starter_lines() -> list[list[str]]:
-    return [keys(line) for verse in starter_verses() for line in verse]
-
-
-@cache
-def starter_runs() -> KnownRuns:
-    return KnownRuns([digests(starter_lines())])

@@ -3,13 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.generator.habits import STOCK_PHRASES, phrases, starter_habits
+from core.generator.habits import STOCK_PHRASES, phrases
+from core.generator.starters import starters
 from core.resources import data_lines
 
 
 @pytest.fixture(scope="module")
 def habits():
-    return starter_habits()
+    return starters().habits
 
 
 def test_a_known_word_order_beats_a_scrambled_one(habits):

@@ -10,10 +10,11 @@ from core.errors import BarsmithError, InputError
 from core.generator.end_words import beat
 from core.generator.proofreader import shipped_proofreader
 from core.generator.request import BarsRequest
+from core.generator.starters import starters
 from core.resources import starter_verses
 from core.rhymes.repeats import is_repeat
 from core.text.blocked import is_profane, is_slur
-from core.text.runs import digests, starter_runs
+from core.text.runs import digests
 from core.text.words import keys
 
 
@@ -35,7 +36,7 @@ def test_a_couplet_rhymes_and_is_new(shipped, write, seed):
     assert heard.scheme == ["A", "A"]
     assert beat(last(lines[0])) == beat(last(lines[1]))
     assert all(9 <= count <= 11 for count in heard.syllables)
-    assert not starter_runs().holds_any(digests(list(map(keys, lines))))
+    assert not starters().runs.holds_any(digests(list(map(keys, lines))))
     assert all(
         line.lstrip("'")[0].isupper() and " i " not in line and "<" not in line for line in lines
     )
