@@ -1,5 +1,6 @@
 """Where the shipped files are: beside the packages, in a checkout and in a wheel alike."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -17,11 +18,14 @@ def data_words(name: str) -> frozenset[str]:
     return frozenset(word for line in data_lines(name) for word in line.split())
 
 
+def starter_files() -> Iterator[str]:
+    return (path.read_text(encoding="utf-8") for path in sorted((DATA / "verses").glob("*.txt")))
+
+
 def starter_verses() -> list[list[str]]:
-    texts = (path.read_text(encoding="utf-8") for path in sorted((DATA / "verses").glob("*.txt")))
     return [
         verse.strip().splitlines()
-        for text in texts
+        for text in starter_files()
         for verse in text.split("\n\n")
         if verse.strip()
     ]

@@ -12,7 +12,7 @@ import numpy as np
 from core.generator.text import Verse, held_out_split, pretraining_verses, tuning_verse
 from core.generator.trainer import perplexity
 from core.generator.tuning import passages
-from core.generator.vocabulary import UNKNOWN
+from core.generator.vocabulary import LINE, UNKNOWN
 from core.generator.weights import Weights
 from core.model_files import Array, look_up
 from core.resources import starter_verses
@@ -69,14 +69,16 @@ def main(rap: Path, path: Path, text: tuple[Path, ...]) -> None:
         trigram_chances(t, tokens, len(weights.vocabulary)) for t in (open_text, ids(training))
     )
     for (name, verses), test, a, b in zip(tests.items(), tokens, general, in_style, strict=True):
+        wanted = (test != LINE) | (np.roll(test, 1) != LINE)  # A verse's empty line is given.
         # The two trigram models are mixed in whatever proportion suits this very test best.
         baseline = min(
-            np.exp(-np.log(share * a + (1 - share) * b).mean()) for share in np.arange(0, 1, 0.05)
+            np.exp(-np.log(share * a + (1 - share) * b)[wanted].mean())
+            for share in np.arange(0, 1, 0.05)
         )
         lstm = perplexity(weights, passages(weights, verses))
         click.echo(
             f"{name}: LSTM {lstm:.1f}, trigram {baseline:.1f}; "
-            f"{len(test):,} tokens, {np.mean(test == UNKNOWN):.1%} unknown"
+            f"{wanted.sum():,} tokens, {np.mean(test[wanted] == UNKNOWN):.1%} unknown"
         )
 
 

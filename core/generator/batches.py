@@ -1,4 +1,4 @@
-"""Lay verses out as one stream of tokens, and cut it into batches."""
+"""Turn verses into the tokens and hints that a network reads, in batches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from core.generator.network import MOST_SYLLABLES, UNCOUNTED, Inputs
+from core.generator.network import MOST_SYLLABLES, UNCOUNTED
 from core.generator.text import Verse
 from core.generator.vocabulary import FIRST_WORD, LINE, Vocabulary
 from core.generator.weights import Weights
 from core.model_files import Array
+
+NO_TARGET = -1  # For padding, and for the empty line, which is given.
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,25 @@ def stream(
 
 
 def batches(
-    tokens: Array, width: int, length: int, device: torch.device
-) -> Iterator[tuple[Inputs, Tensor]]:
-    """Inputs and targets of shape (length, width); each column continues in the next batch."""
-    rows = tokens.shape[1] // width
-    columns = torch.from_numpy(tokens[:, : rows * width]).reshape(5, width, rows)
-    for start in range(0, rows, length):
-        batch = columns[:, :, start : start + length].transpose(1, 2).to(device, torch.long)
-        yield Inputs(*batch[:4]), batch[4]
+    passages: Sequence[Passage],
+    vocabulary: Vocabulary,
+    size: int,
+    rng: np.random.Generator,
+    *,
+    hints: bool,
+) -> Iterator[Tensor]:
+    """One pass, in shuffled batches of about `size` tokens, each of shape (5, time, passages).
+
+    A passage has a column to itself, so it is read from a blank state, as when writing.
+    """
+    tokens = stream(passages, vocabulary, rng, hints=hints)
+    lengths = np.array([len(passage.ids) for passage in passages])
+    starts = lengths.cumsum() - lengths
+    order = np.lexsort((rng.random(len(lengths)), lengths))
+    groups = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // size)) + 1)
+    for number in rng.permutation(len(groups)):
+        group = groups[number]
+        time = np.arange(lengths[group[-1]])[:, None]
+        batch = tokens[:, starts[group] + np.minimum(time, lengths[group] - 1)]
+        batch[4, (time == 0) | (time >= lengths[group])] = NO_TARGET
+        yield torch.from_numpy(batch).long()

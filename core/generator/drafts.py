@@ -8,6 +8,7 @@ from core.generator.network import State
 from core.generator.proofreader import shipped_proofreader
 from core.generator.search import Written
 
+_REMEMBERED = 24  # Words of the lines below that a new line avoids.
 _PROOFREAD, _ALIKE = 36, 5  # Lines that get a second opinion, and how many may share an ending.
 _PROOF, _LINK = 2.0, 3.0  # The weights of that opinion: of a line, and of its lead into the next.
 
@@ -21,6 +22,12 @@ class Draft:
     used: tuple[int, ...] = ()
     score: float = 0.0
     opener: float = 0.0  # The proofreader's score for the top line, with nothing above it.
+
+    def grown(self, written: Written, bonus: float) -> "Draft":
+        used = self.used + tuple(token.id for token in written.tokens)
+        score = self.score + written.score + bonus
+        lines = (written.text(), *self.lines)
+        return Draft(written.state, lines, used[-_REMEMBERED:], score, self.opener)
 
 
 def shortlist(written: list[Written], starts: Sequence[float]) -> list[Written]:
@@ -36,8 +43,6 @@ def shortlist(written: list[Written], starts: Sequence[float]) -> list[Written]:
 
 def proofread(drafts: list[Draft]) -> list[Draft]:
     """Score each one's new top line, and how much better the line below reads after it."""
-    if not drafts:
-        return []
     scores = shipped_proofreader().scores([draft.lines[:2] for draft in drafts])
     return [
         replace(

@@ -11,14 +11,14 @@ from core.resources import data_lines
 from core.text.words import keys
 
 STOCK_PHRASES = "stock-phrases.txt"
+BREAK, OTHER = "\n", ""  # In place of a word: the end of a line, and any word that no verse has.
 
 _UNSAID = 1.5  # For each run of three or four words that no verse has.
 _STOCK = 6.0  # For each stock phrase.
 _INSIDE = 5.0  # For words that belong in one line.
 _ACROSS = 10.0  # For the two words, one from each line, that belong together most.
 _REACH = 8  # How many words with a subject are paired with each one.
-_BREAK, _OTHER = 0, 1  # The ids of a line break, and of any word that no verse has.
-_BASE = 2**16 + 1
+_PLACES = np.array([pow(0x9E3779B1, n, 2**32) for n in range(4)], np.uint32)
 
 
 def phrases(line: str) -> list[str]:
@@ -28,57 +28,68 @@ def phrases(line: str) -> list[str]:
 
 
 class Habits:
-    def __init__(self, said: Sequence[Sequence[str]]) -> None:
-        known = ["\n", "", *sorted({key for line in said for key in line})]
+    def __init__(self, known: Sequence[str], ids: Array) -> None:
+        """`ids` is the verses' text, as places in `known`, which starts with BREAK and OTHER."""
         self._numbers, self._stock = numbered(known), set(data_lines(STOCK_PHRASES))
         self._has_subject = np.array(list(map(has_subject, known)))
-        ids = np.fromiter((self._numbers[key] for line in said for key in (*line, "\n")), np.int32)
-        self._runs = {size: _Counts(sliding_window_view(ids, size)) for size in (3, 4)}
+        self._runs = {size: _Counts(_codes(sliding_window_view(ids, size))) for size in (3, 4)}
         kept = self._has_subject[ids]
-        words, lines = ids[kept], np.cumsum(ids == _BREAK)[kept]
+        words, lines = ids[kept], np.cumsum(ids == 0, dtype=np.int32)[kept]
         self._inside, self._across = (
             _Company(_pairs(words, lines, apart), len(known)) for apart in (0, 1)
         )
 
-    def score(self, line: str, neighbour: str) -> float:
-        """How much like the verses a line of one word or more is, beside its neighbour."""
-        ids, others = self._ids(line), self._ids(neighbour)
-        score = -_STOCK * len(self._stock.intersection(phrases(line)))
+    def scores(self, lines: Sequence[str], neighbours: Sequence[str]) -> Array:
+        """How much like the verses each line is, beside its neighbour."""
+        ids, others = self._ids(lines), self._ids(neighbours)
+        stock = [len(self._stock.intersection(phrases(line))) for line in lines]
+        scores: Array = -_STOCK * np.array(stock)
         for size, runs in self._runs.items():
-            if size <= len(ids):
-                score -= _UNSAID * (runs.of(sliding_window_view(ids, size)) == 0).sum()
-        ours, theirs = (np.unique(some[self._has_subject[some]]) for some in (ids, others))
-        if len(ours) > 1:
-            score += _INSIDE * self._inside.of(ours, ours)[np.triu_indices(len(ours), 1)].mean()
-        across = self._across.of(ours, theirs)[ours[:, None] != theirs]
-        return float(score + _ACROSS * across.max(initial=0))
+            windows = sliding_window_view(ids, size, axis=1)
+            unsaid = (runs.of(_codes(windows)) == 0) & windows[..., 1:-1].all(-1)
+            scores -= _UNSAID * unsaid.sum(1)
+        inside, paired = self._company(self._inside, ids, ids)
+        scores += _INSIDE * inside.sum((1, 2)) / np.maximum(paired.sum((1, 2)), 1)
+        scores += _ACROSS * self._company(self._across, ids, others)[0].max((1, 2))
+        return scores
 
-    def _ids(self, line: str) -> Array:
-        return np.array([_BREAK, *(self._numbers.get(key, _OTHER) for key in keys(line)), _BREAK])
+    def _company(self, company: "_Company", ours: Array, theirs: Array) -> tuple[Array, Array]:
+        """Shapes (lines, ours, theirs): each pair's gain, and whether the pair counts."""
+        pairs = np.stack(np.broadcast_arrays(ours[:, :, None], theirs[:, None]), -1)
+        counted = self._has_subject[pairs].all(-1) & (pairs[..., 0] != pairs[..., 1])
+        gains = np.zeros(counted.shape)
+        gains[counted] = company.of(pairs[counted])
+        return gains, counted
+
+    def _ids(self, lines: Sequence[str]) -> Array:
+        """A row for each line, with a break before it and at least two after."""
+        rows = [[self._numbers.get(key, 1) for key in keys(line)] for line in lines]
+        ids = np.zeros((len(rows), max(map(len, rows)) + 3), np.uint32)
+        for padded, row in zip(ids, rows, strict=True):
+            padded[1 : 1 + len(row)] = row
+        return ids
 
 
 class _Counts:
-    """How often each row of ids occurs."""
+    """How often each code occurs."""
 
-    def __init__(self, rows: Array) -> None:
-        self._codes, counts = np.unique(_codes(rows), return_counts=True)
-        self._counts = counts.astype(np.int32)
+    def __init__(self, codes: Array) -> None:
+        self._codes, counts = np.unique(codes, return_counts=True)
+        self._counts = np.minimum(counts, 2**15).astype(np.uint16)
 
-    def of(self, rows: Array) -> Array:
-        return look_up(self._codes, self._counts, _codes(rows))
+    def of(self, codes: Array) -> Array:
+        return look_up(self._codes, self._counts, codes)
 
 
 class _Company:
     """How much more often than by chance two words are found together, in nats."""
 
     def __init__(self, pairs: Array, size: int) -> None:
-        self._counts = _Counts(pairs)
+        self._counts = _Counts(_codes(np.sort(pairs)))
         self._share = np.bincount(pairs.ravel(), minlength=size) / max(1, pairs.size) ** 0.5
 
-    def of(self, ours: Array, theirs: Array) -> Array:
-        """Shape (ours, theirs)."""
-        pairs = np.stack(np.broadcast_arrays(ours[:, None], theirs), -1)
-        seen = self._counts.of(pairs) + self._counts.of(pairs[..., ::-1])
+    def of(self, pairs: Array) -> Array:
+        seen = self._counts.of(_codes(np.sort(pairs)))
         gain: Array = np.log1p(seen) - np.log1p(self._share[pairs].prod(-1))
         return gain
 
@@ -94,5 +105,6 @@ def _pairs(words: Array, lines: Array, apart: int) -> Array:
 
 
 def _codes(rows: Array) -> Array:
-    codes: Array = rows @ _BASE ** np.arange(rows.shape[-1])
+    """A hash of each row of ids. At 32 bits, under one new row in a thousand is taken for known."""
+    codes: Array = rows @ _PLACES[: rows.shape[-1]]
     return codes

@@ -30,6 +30,30 @@ class Shape:
     hidden: int = 512
     layers: int = 1
     forwards: bool = False  # A proofreader's: it reads in order, with no countdown or keyword.
+    attention: int = 0  # A proofreader's layers that look back over the words that it has read.
+
+
+class _Attention(nn.Module):
+    """A correction to the LSTM's features. It keeps no state, so it needs a passage whole."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        size = shape.embedding
+        self.enter = nn.Linear(shape.hidden, size)
+        self.layers = nn.ModuleList(
+            nn.TransformerEncoderLayer(size, 4, 4 * size, 0.0, "gelu", norm_first=True)
+            for _ in range(shape.attention)
+        )
+        self.leave = nn.Linear(size, size)
+        nn.init.zeros_(self.leave.weight)
+
+    def forward(self, hidden: Tensor, word: Tensor) -> Tensor:
+        x = self.enter(hidden) + nn.functional.layer_norm(word, word.shape[-1:])
+        earlier = nn.Transformer.generate_square_subsequent_mask(len(x), x.device)
+        for layer in self.layers:
+            x = layer(x, earlier, is_causal=True)
+        correction: Tensor = self.leave(nn.functional.layer_norm(x, x.shape[-1:]))
+        return correction
 
 
 class Network(nn.Module):
@@ -42,6 +66,7 @@ class Network(nn.Module):
         self.keyword = nn.Linear(shape.embedding, shape.embedding, bias=False)
         self.lstm = nn.LSTM(shape.embedding, shape.hidden, shape.layers)
         self.project = nn.Linear(shape.hidden, shape.embedding)
+        self.attention = _Attention(shape) if shape.attention else None
         self.point = nn.Linear(shape.embedding, shape.embedding, bias=False)
         self.bias = nn.Parameter(torch.zeros(shape.words))
         self.dropout = nn.Dropout(0.0)
@@ -52,9 +77,12 @@ class Network(nn.Module):
         """Features of shape (time, batch, embedding), for `scores`, and the state after them."""
         word, keyword = self.words(torch.stack([inputs.word, inputs.keyword]))
         keyword = keyword * (inputs.keyword > 0).unsqueeze(-1)
-        x = self.dropout(word) + self.left(inputs.left) + self.style(inputs.style)
+        word = self.dropout(word)
+        x = word + self.left(inputs.left) + self.style(inputs.style)
         hidden, after = self.lstm(x + self.keyword(keyword), state)
-        return self.project(self.dropout(hidden)) + self.point(keyword), after
+        hidden = self.dropout(hidden)
+        features = self.project(hidden) + self.point(keyword)
+        return features + self.attention(hidden, word) if self.attention else features, after
 
     def scores(self, features: Tensor, among: Tensor | None = None) -> Tensor:
         """Logits over all words, or over the words `among`."""

@@ -48,6 +48,11 @@ class Written(NamedTuple):
     score: float
     state: State
 
+    def text(self) -> str:
+        text = " ".join(token.text for token in self.tokens).replace(" ,", ",")
+        start = next(place for place, character in enumerate(text) if character.isalnum())
+        return text[:start] + text[start].upper() + text[start + 1 :]
+
 
 class _Beams(NamedTuple):
     """Lines under way, a row each."""

@@ -16,8 +16,8 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from core import model_files
-from core.generator.batches import Passage, batches, stream
-from core.generator.network import Inputs, State, best_device, has_bfloat16
+from core.generator.batches import NO_TARGET, Passage, batches
+from core.generator.network import Inputs, Network, best_device, has_bfloat16
 from core.generator.weights import KIND, Weights
 from core.model_files import Arrays
 
@@ -29,8 +29,7 @@ class Plan:
     tokens: int
     rate: float = 4e-3
     dropout: float = 0.0
-    width: int = 96
-    length: int = 24
+    batch: int = 2304  # Tokens.
     samples: int = 512  # Words drawn for each step's softmax, besides the batch's own.
     seed: int = 0
     checkpoint_steps: int = 500
@@ -43,12 +42,11 @@ class Trainer:
         self.weights, self.passages, self.plan = weights, passages, plan
         self.device = best_device()
         self.network = network = weights.network.to(self.device)
-        self.steps = math.ceil(plan.tokens / (plan.width * plan.length))
+        self.steps = math.ceil(plan.tokens / plan.batch)
         self.step = 0
 
         ids = np.concatenate([passage.ids for passage in passages])
         self._identity = [asdict(plan), asdict(network.shape), zlib.crc32(ids.tobytes())]
-        self._width = max(1, min(plan.width, len(ids) // plan.length))
         counts = torch.from_numpy(np.bincount(ids, minlength=network.shape.words) + 0.5).float()
         self._share = (counts / counts.sum()).to(self.device)
         self._proposal = self._share**0.4 / (self._share**0.4).sum()
@@ -62,15 +60,14 @@ class Trainer:
 
     def run(self, held_out: Sequence[Passage], save: Callable[[Arrays], None]) -> None:
         """Train to the end of the plan, handing each checkpoint to `save`."""
-        plan, size = self.plan, self.plan.width * self.plan.length
+        plan, size = self.plan, self.plan.batch
         self.network.dropout.p = plan.dropout
         card = torch.cuda.get_device_name() if self.device.type == "cuda" else "the CPU"
-        state: State | None = None
         began, first = time.monotonic(), self.step
         with tqdm(total=self.steps * size, initial=first * size, unit=" tokens", unit_scale=True,
                   disable=None) as progress:  # fmt: skip
-            for inputs, targets in islice(self._batches(), self.step, self.steps):
-                state = self._learn(inputs, targets, state)
+            for batch in islice(self._batches(), self.step, self.steps):
+                self._learn(batch.to(self.device))
                 progress.update(size)
                 if self.step % plan.checkpoint_steps == 0 or self.step == self.steps:
                     speed = (self.step - first) * size / (time.monotonic() - began)
@@ -103,16 +100,13 @@ class Trainer:
             arrays |= model_files.prefixed(f"optimiser.{number}", values)
         return arrays | {"progress": model_files.pack([self._identity, self.step])}
 
-    def _batches(self) -> Iterator[tuple[Inputs, Tensor]]:
+    def _batches(self) -> Iterator[Tensor]:
+        vocabulary, hints = self.weights.vocabulary, not self.network.shape.forwards
         for epoch in count():
             rng = np.random.default_rng([self.plan.seed, epoch])
-            shuffled = [self.passages[i] for i in rng.permutation(len(self.passages))]
-            tokens = stream(
-                shuffled, self.weights.vocabulary, rng, hints=not self.network.shape.forwards
-            )
-            yield from batches(tokens, self._width, self.plan.length, self.device)
+            yield from batches(self.passages, vocabulary, self.plan.batch, rng, hints=hints)
 
-    def _learn(self, inputs: Inputs, targets: Tensor, state: State | None) -> State:
+    def _learn(self, batch: Tensor) -> None:
         self.network.train()
         torch.manual_seed(self.plan.seed * 2**32 + self.step)
         warm_up, remaining = (self.step + 1) / min(100, self.steps / 10), 1 - self.step / self.steps
@@ -120,14 +114,12 @@ class Trainer:
         for group, share in zip(self.optimiser.param_groups, (1.0, 0.6), strict=True):
             group["lr"] = rate * share
         with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bfloat16(self.device)):
-            features, (hidden, cell) = self.network(inputs, state)
-            loss = self._loss(features.flatten(0, 1), targets.flatten())
+            loss = self._loss(*_predictions(self.network, batch))
         self.optimiser.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         self.optimiser.step()
         self.step += 1
-        return hidden.detach(), cell.detach()
 
     def _loss(self, features: Tensor, targets: Tensor) -> Tensor:
         """On a CPU the full softmax would be most of the work, so it is sampled there."""
@@ -140,16 +132,21 @@ class Trainer:
         return nn.functional.cross_entropy(scores, places[: len(targets)])
 
 
+def _predictions(network: Network, batch: Tensor) -> tuple[Tensor, Tensor]:
+    """The features for each word that is to be predicted, and those words."""
+    features, _ = network(Inputs(*batch[:4]))
+    wanted = batch[4] != NO_TARGET
+    return features[wanted], batch[4][wanted]
+
+
 @torch.no_grad()
 def perplexity(weights: Weights, passages: Sequence[Passage]) -> float:
     """Per token, line breaks and commas included, with no countdown or keyword to help."""
     network = weights.network.eval()
-    tokens = stream(passages, weights.vocabulary, np.random.default_rng(0), hints=False)
-    width = max(1, min(16, tokens.shape[1] // 500))
-    state, total, seen = None, 0.0, 0
-    for inputs, targets in batches(tokens, width, 32, network.bias.device):
-        features, state = network(inputs, state)
-        scores = network.scores(features.flatten(0, 1))
-        total += nn.functional.cross_entropy(scores, targets.flatten(), reduction="sum").item()
+    total, seen = 0.0, 0
+    for batch in batches(passages, weights.vocabulary, 512, np.random.default_rng(0), hints=False):
+        features, targets = _predictions(network, batch.to(network.bias.device))
+        scores = network.scores(features)
+        total += nn.functional.cross_entropy(scores, targets, reduction="sum").item()
         seen += targets.numel()
     return math.exp(total / seen)

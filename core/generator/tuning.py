@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from core.text.blocked import is_slur
 from core.text.words import is_latin, words
 
 _MOST_NEW_WORDS = 8000
+_PIECE_LINES = (16, 2, 2, 2, 2)
 _PLAN = Plan(tokens=0, rate=2e-3, dropout=0.2, samples=1024)
 
 
@@ -85,6 +87,16 @@ def passages(weights: Weights, verses: Sequence[Verse]) -> list[Passage]:
     return [Passage.of(verse, weights, RAP) for verse in verses]
 
 
+def _pieces(verses: Sequence[Verse]) -> list[Verse]:
+    """Mostly couplets, so that the network learns what a line owes to its one neighbour."""
+    sizes = cycle(_PIECE_LINES)
+    return [
+        verse[start : start + size]
+        for verse, size in zip(verses, sizes, strict=False)
+        for start in range(0, len(verse), size)
+    ]
+
+
 def tune(
     weights: Weights,
     texts: Sequence[Sequence[str]],
@@ -97,9 +109,9 @@ def tune(
     training, held_out = held_out_split(map(tuning_verse, texts))
     if not training:
         raise InputError("There are no verses with lines of three or more words to tune on.")
-    checked = passages(weights, (held_out or training)[:200])
+    checked = passages(weights, _pieces(held_out or training)[:600])
     trainer = Trainer(
-        weights, passages(weights, training), replace(_PLAN, tokens=tokens, rate=rate)
+        weights, passages(weights, _pieces(training)), replace(_PLAN, tokens=tokens, rate=rate)
     )
     before = perplexity(weights, checked)
     if checkpoint.exists():

@@ -15,6 +15,7 @@ from core.vectors import shipped_vectors
 
 KIND = "generator"
 _VECTOR_SCALE = 3.0
+_ATTENTION = 2  # Layers, in a proofreader.
 
 
 @dataclass
@@ -26,7 +27,8 @@ class Weights:
     def untrained(
         cls, vocabulary: Vocabulary, hidden: int, layers: int, forwards: bool = False
     ) -> "Weights":
-        shape = Shape(len(vocabulary), shipped_vectors().matrix.shape[1], hidden, layers, forwards)
+        size, attention = shipped_vectors().matrix.shape[1], _ATTENTION if forwards else 0
+        shape = Shape(len(vocabulary), size, hidden, layers, forwards, attention)
         weights = cls(Network(shape), vocabulary)
         weights._start_from_vectors(0)
         return weights

@@ -13,7 +13,7 @@ from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
 from core.generator.habits import Habits
 from core.generator.request import BarsRequest
-from core.generator.search import Opening, Searcher, Token, Written, pick
+from core.generator.search import Opening, Searcher, Token, pick
 from core.generator.subjects import subject_of
 from core.generator.vocabulary import UNKNOWN
 from core.model_files import Array
@@ -31,7 +31,6 @@ _DRAFTS = 3
 _ATTEMPTS = 3
 _TOPIC = 9.0  # The worth of an end word's sharing its subject with the line below.
 _RHYME = 0.7
-_REMEMBERED = 24  # Words of the lines below that a new line avoids.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
 
 
@@ -101,7 +100,17 @@ class Writer:
         )
         starts = [parent.score + bonus for parent, bonus in zip(parents, bonuses, strict=True)]
         written = shortlist(written, starts)
-        grown = proofread([self._grown(parents[w.opening], w, bonuses[w.opening]) for w in written])
+        if not written:
+            return []
+        habits = self.habits.scores(
+            [w.text() for w in written], [self._neighbour(parents[w.opening]) for w in written]
+        )
+        grown = proofread(
+            [
+                parents[w.opening].grown(w, bonuses[w.opening] + habit)
+                for w, habit in zip(written, habits, strict=True)
+            ]
+        )
         best: dict[int, Draft] = {}
         for new, draft in sorted(zip(written, grown, strict=True), key=lambda pair: -pair[1].score):
             if new.opening not in best and self._is_fresh(draft, line):
@@ -109,16 +118,6 @@ class Writer:
         if line == self._ours[0]:
             return list(best.values())
         return list(islice((d for d in best.values() if self._rhymes_as_asked(d.lines)), _DRAFTS))
-
-    def _grown(self, draft: Draft, written: Written, bonus: float) -> Draft:
-        text = " ".join(token.text for token in written.tokens).replace(" ,", ",")
-        start = next(place for place, character in enumerate(text) if character.isalnum())
-        text = text[:start] + text[start].upper() + text[start + 1 :]
-        used = draft.used + tuple(token.id for token in written.tokens)
-        score = (
-            draft.score + written.score + bonus + self.habits.score(text, self._neighbour(draft))
-        )
-        return Draft(written.state, (text, *draft.lines), used[-_REMEMBERED:], score, draft.opener)
 
     def _neighbour(self, draft: Draft) -> str:
         """The text that a new line should keep to the subject of."""

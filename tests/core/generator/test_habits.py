@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,17 +12,22 @@ def habits():
     return starters().habits
 
 
-def test_a_known_word_order_beats_a_scrambled_one(habits):
-    assert habits.score("I paid the rent on time", "") > habits.score("on paid I time rent the", "")
+@pytest.fixture(scope="module")
+def score(habits):
+    return lambda line, neighbour="": habits.scores([line], [neighbour])[0]
 
 
-def test_a_line_gains_from_a_neighbour_on_its_subject(habits):
+def test_a_known_word_order_beats_a_scrambled_one(score):
+    assert score("I paid the rent on time") > score("on paid I time rent the")
+
+
+def test_a_line_gains_from_a_neighbour_on_its_subject(score):
     line = "The landlord is knockin' again"
-    assert habits.score(line, "I can't pay the rent") > habits.score(line, "I swam in the sea")
+    assert score(line, "I can't pay the rent") > score(line, "I swam in the sea")
 
 
-def test_repeating_a_word_is_no_link(habits):
-    assert habits.score("the landlord", "a landlord") == habits.score("the landlord", "")
+def test_repeating_a_word_is_no_link(score):
+    assert score("the landlord", "a landlord") == score("the landlord")
 
 
 def test_stock_phrases_are_listed_as_they_are_matched():
@@ -32,5 +36,8 @@ def test_stock_phrases_are_listed_as_they_are_matched():
 
 
 @given(st.lists(st.sampled_from(["I", "money", "zorblat", "the", "21"]), min_size=1), st.text())
-def test_any_line_has_a_score(habits, words, neighbour):
-    assert np.isfinite(habits.score(" ".join(words), neighbour))
+def test_a_line_scores_the_same_in_any_batch(habits, score, words, neighbour):
+    line, other = " ".join(words), "I paid the landlord all of the rent that I owed him"
+    assert habits.scores([line, other], [neighbour, other])[0] == pytest.approx(
+        score(line, neighbour)
+    )

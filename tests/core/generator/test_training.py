@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core import model_files
-from core.generator.batches import Passage, stream
+from core.generator.batches import NO_TARGET, Passage, batches, stream
 from core.generator.building import build
-from core.generator.network import RAP
+from core.generator.network import RAP, UNCOUNTED, Inputs
 from core.generator.proofreader import Proofreader
 from core.generator.text import pretraining_verses, tuning_verse
 from core.generator.trainer import Plan, Trainer, perplexity
@@ -14,9 +16,7 @@ from core.generator.vocabulary import LINE, Vocabulary
 from core.generator.weights import KIND, Weights
 from tests.verses import FIRST, OTHER, SECOND, VERSE
 
-PLAN = Plan(
-    tokens=40 * 64, width=8, length=8, samples=16, dropout=0.1, checkpoint_steps=20, rate=0.02
-)
+PLAN = Plan(tokens=40 * 64, batch=64, samples=16, dropout=0.1, checkpoint_steps=20, rate=0.02)
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
 
 
@@ -45,6 +45,30 @@ def test_verses_are_read_backwards_with_a_countdown():
     ]
     assert list(word) == [LINE, *target[:-1]]
     assert list(left) == [0, 3, 1, 0, 4, 2, 1, 0]
+
+
+@given(st.lists(st.lists(st.integers(3, 6), min_size=1), min_size=1), st.integers(1, 50))
+def test_a_pass_holds_each_passage_once_and_whole(texts, size):
+    vocabulary = Vocabulary.of(["i", "got", "money", "now"])
+    text = [Passage(np.array([LINE, *ids, LINE]), RAP) for ids in texts]
+    found = []
+    for batch in batches(text, vocabulary, size, np.random.default_rng(0), hints=True):
+        for read, wanted in zip(batch[0].T, batch[4].T, strict=True):
+            kept = wanted != NO_TARGET
+            assert read[kept].tolist() == [LINE, *wanted[kept][:-1].tolist()]
+            found.append(wanted[kept].tolist())
+    assert sorted(found) == sorted([*ids, LINE] for ids in texts)
+
+
+@pytest.mark.parametrize("training", [True, False])
+def test_a_proofreader_cannot_see_the_word_that_it_predicts(training):
+    network = small(forwards=True)[0].network.train(training)
+    torch.nn.init.normal_(network.attention.leave.weight)
+    word = torch.tensor([[3, 3], [4, 4], [5, 6]])
+    with torch.no_grad():
+        features, _ = network(Inputs(word, 0 * word + UNCOUNTED, 0 * word, 0 * word))
+    same = (features[:, 0] - features[:, 1]).abs().amax(1) < 1e-4
+    assert same.tolist() == [True, True, False]
 
 
 @pytest.mark.parametrize("device", DEVICES)
