@@ -12,10 +12,11 @@ import numpy as np
 
 from core.audience import Audience
 from core.engine import Engine
-from core.generator.habits import STOCK_PHRASES, phrases
 from core.generator.request import BarsRequest
+from core.generator.wording import STOCK_PHRASES
 from core.home import Home
 from core.resources import DATA
+from core.text.words import keys
 
 _ROUNDS, _WORKERS, _COUPLETS = 4, 2, 200
 _TOO_OFTEN = 0.015  # Uses a couplet.
@@ -26,7 +27,8 @@ def _used(seed: int) -> Counter[str]:
     with tempfile.TemporaryDirectory() as home:
         engine, rng = Engine(Home(Path(home))), np.random.default_rng(seed)
         couplets = (engine.bars(BarsRequest(), Audience(), rng) for _ in range(_COUPLETS))
-        return Counter(phrase for lines in couplets for line in lines for phrase in phrases(line))
+        said = (keys(line) for lines in couplets for line in lines)
+        return Counter(" ".join(line[n : n + 3]) for line in said for n in range(len(line) - 2))
 
 
 def _save(stock: set[str]) -> None:

@@ -36,6 +36,7 @@ def build(
     )
     weights = pretrain(text, list(map(tuning_verse, texts)), Plan(tokens[0]), size, first)
     weights = tuning.take_in_words(weights, texts)
+    tuning.take_in_wordings(weights, texts if verses else [])
     _, held_out = tuning.tune(
         weights,
         texts,

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from core.generator.network import State
 from core.generator.proofreader import shipped_proofreader
 from core.generator.search import Written
+from core.generator.subjects import shipped_subjects
+from core.model_files import Array
 
+_SHARED = 30.0  # The worth of a line that is wholly on its subject.
 _REMEMBERED = 24  # Words of the lines below that a new line avoids.
-_PROOFREAD, _ALIKE = 36, 5  # Lines that get a second opinion, and how many may share an ending.
-_PROOF, _LINK = 2.0, 3.0  # The weights of that opinion: of a line, and of its lead into the next.
+_PROOFREAD, _ALIKE = 27, 4  # Lines that get a second opinion, and how many may share an ending.
+_PROOF, _LINK = 2.0, 1.0  # The weights of that opinion: of a line, and of its lead into the next.
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,11 @@ class Draft:
     score: float = 0.0
     opener: float = 0.0  # The proofreader's score for the top line, with nothing above it.
 
-    def grown(self, written: Written, bonus: float) -> "Draft":
+    def grown(self, written: Written, bonus: float, subject: Array) -> "Draft":
         used = self.used + tuple(token.id for token in written.tokens)
-        score = self.score + written.score + bonus
         lines = (written.text(), *self.lines)
+        score = self.score + written.score + bonus
+        score += _SHARED * float(shipped_subjects().of(lines[0]) @ subject)
         return Draft(written.state, lines, used[-_REMEMBERED:], score, self.opener)
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from core.audience import Audience
+from core.generator.subjects import shipped_subjects
 from core.generator.vocabulary import Vocabulary
 from core.model_files import Array
 from core.rhymes.candidates import MULTI
@@ -46,6 +47,7 @@ class EndWords:
         )  # fmt: skip
         self._profane = np.array([is_profane(key) for key in vocabulary.keys])
         self.meanings = shipped_vectors().meanings(vocabulary.keys)
+        self.subjects = shipped_subjects().vectors(vocabulary.keys)
         self._id_of_entry = np.array(vocabulary.encode(finder.book.texts))
         self._beats = np.array(
             [beat(key) if ok else "" for key, ok in zip(vocabulary.keys, self._usable, strict=True)]

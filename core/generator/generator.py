@@ -21,7 +21,8 @@ class Generator:
     def __init__(self, weights: Weights) -> None:
         threadpool_limits(1, "blas")  # Between small products, numpy's spare threads only spin.
         weights.network.to(best_device())
-        self._searcher, self._starters = Searcher(weights), starters()
+        self._starters = starters()
+        self._searcher = Searcher(weights, self._starters.wording.plus(weights.wordings))
         self._end_words: EndWords | None = None
 
     @classmethod
@@ -42,7 +43,6 @@ class Generator:
             self._end_words = EndWords(self._searcher.vocabulary, finder)
         return Writer(
             self._searcher,
-            self._starters.habits,
             self._end_words,
             request,
             audience,

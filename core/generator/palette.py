@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.generator.network import MOST_SYLLABLES
-from core.generator.subjects import has_subject
+from core.generator.subjects import shipped_subjects
 from core.generator.vocabulary import COMMA, FIRST_WORD, LINE, UNKNOWN, Vocabulary
 from core.model_files import Array
 from core.resources import data_words
@@ -17,11 +17,11 @@ KEYWORD = UNKNOWN  # That token is never written, so its column is lent to each 
 NEVER = -1e9
 
 _LEAST_USES = 4  # In the tuning verses.
-_MOST_WORDS = 5000
+_MOST_WORDS = 4000
 _RARITY = 0.36  # How much of a word's own commonness is discounted, against bland lines.
 _REPEAT = 6.0  # For a word, or a form of it, that the verse already has.
 _WEAK_REPEAT = 1.0
-_SUBJECT = 5.0
+_SUBJECT, _MOST_PULL = 6.0, 0.3
 _FORMS = 5
 _SLIPPERY = 5.0
 
@@ -39,7 +39,7 @@ class Palette:
 
         keys = [vocabulary.keys[n] for n in self.ids]
         self._profane = np.array([is_profane(key) for key in keys])
-        self._meanings = shipped_vectors().meanings(key * has_subject(key) for key in keys)
+        self._subjects = shipped_subjects().vectors(keys)
         self._repeat = np.array(
             [_WEAK_REPEAT if key in WEAK else _REPEAT for key in keys], np.float32
         )
@@ -57,13 +57,9 @@ class Palette:
         bonus: Array = -_RARITY * self.commonness[ids]
         return bonus
 
-    def leanings(
-        self, used: Sequence[int], keyword: int, subject: Array | None, profanity: bool
-    ) -> Array:
+    def leanings(self, used: Sequence[int], keyword: int, subject: Array, profanity: bool) -> Array:
         """What each column gains throughout one line."""
-        gains = np.zeros(len(self.ids), np.float32)
-        if subject is not None:
-            gains += _SUBJECT * np.clip(self._meanings @ subject - 0.1, 0, 0.3)
+        gains: Array = _SUBJECT * np.minimum(self._subjects @ subject, _MOST_PULL)
         seen = self._forms[self._column[list(used)]].ravel()
         gains[seen[self._repeat[seen] == _REPEAT]] = -_REPEAT
         gains[:FIRST_WORD] = 0

@@ -11,21 +11,25 @@ from torch import Tensor
 
 from core.generator.network import MOST_SYLLABLES, RAP, Inputs, State
 from core.generator.palette import KEYWORD, NEVER, Palette
-from core.generator.vocabulary import LINE
+from core.generator.stand_ins import StandIns
+from core.generator.vocabulary import COMMA, LINE
 from core.generator.weights import Weights
+from core.generator.wording import BREAK, Wording, numbers
 from core.model_files import Array
+from core.text.runs import RUN
 
-_CHOICES = 6  # Words tried after each beam.
+_WEIGHED, _CHOICES = 24, 6  # Words looked up in the verses for each beam, and then tried.
 _CLICHE = 0.6  # Nats. No word gains by being more predictable than this, against stock phrases.
 _STUMBLE = 2.0  # Extra weight on a word that the network thinks less likely than chance would.
 _NOISE, _NOISE_KEPT = 0.5, 0.7
 _SIBLINGS = 0.35  # What each further child of one beam costs, so that beams stay varied.
 _LINK, _MOST_LINK = 0.4, 2.5  # Extra weight on what the lines below add to an end word's odds.
+_OWED = 8.0  # What a keyword will cost. Without it, beams put that off until the first word.
 _PACE = 0.3  # What a syllable usually costs, to compare beams of different lengths.
 
 
 class Token(NamedTuple):
-    id: int  # What the network reads; a stand-in, if the word is outside its vocabulary.
+    id: int  # What the network reads; a stand-in, if the word is unfamiliar.
     text: str
     syllables: int
 
@@ -39,7 +43,7 @@ class Opening:
     syllables: int
     keyword: Token | None
     used: Sequence[int]  # Words of the neighbouring lines.
-    subject: Array | None  # The meaning that its words should lean towards.
+    subject: Array  # What its words should lean towards.
 
 
 class Written(NamedTuple):
@@ -64,12 +68,15 @@ class _Beams(NamedTuple):
     score: Array
     noise: Array
     path: Array  # Columns, last word first.
+    after: Array  # The next few words of the line, as `numbers`.
 
 
 class Searcher:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, wording: Wording) -> None:
         self.network, self.vocabulary = weights.network.eval(), weights.vocabulary
-        self.palette = Palette(self.vocabulary)
+        self.palette, self.stand_ins = Palette(self.vocabulary), StandIns(self.vocabulary)
+        self._wording = wording
+        self._numbers = numbers([BREAK, *self.vocabulary.keys[1:]])  # By id.
         ids = self._tensor(self.palette.ids)
         self._table = self.network.words.weight.detach()[ids].T.contiguous()
         self._bias = self.network.bias.detach()[ids]
@@ -126,8 +133,9 @@ class Searcher:
         )
 
         zeros = np.zeros(len(openings))
+        after = self._numbers[np.pad(ids.T, [(0, 0), (RUN, 0)])[:, :-RUN:-1]]
         beams = _Beams(
-            np.arange(len(openings)), left[-1], keyword, size, zeros, zeros, ids.T[:, :0]
+            np.arange(len(openings)), left[-1], keyword, size, zeros, zeros, ids.T[:, :0], after
         )
         done: list[Written] = []
         while True:
@@ -156,11 +164,14 @@ class Searcher:
         gains[:, KEYWORD] = odds[:, KEYWORD] + self._tensor(self.palette.rarity(beams.keyword))
         gains[:, LINE].masked_fill_(pending, NEVER)
 
-        best, places = gains.topk(min(_CHOICES, gains.shape[1]))
+        best, places = gains.topk(min(_WEIGHED, gains.shape[1]))
         columns, chances = places.cpu().numpy(), odds.gather(1, places).cpu().numpy()
-        usual = self.palette.commonness[self._words(columns, beams.keyword[:, None])]
-        stumbles = _STUMBLE * np.minimum(chances - usual, 0)
-        return columns, beams.score[:, None] + best.cpu().numpy() + stumbles
+        words = self._words(columns, beams.keyword[:, None])
+        stumbles = _STUMBLE * np.minimum(chances - self.palette.commonness[words], 0)
+        unusual = self._wording.costs(self._numbers[words], beams.after) * (words != COMMA)
+        scores = beams.score[:, None] + best.cpu().numpy() + stumbles - unusual
+        kept = np.argsort(-scores, axis=1)[:, :_CHOICES]
+        return np.take_along_axis(columns, kept, 1), np.take_along_axis(scores, kept, 1)
 
     def _advance(
         self, beams: _Beams, columns: Array, scores: Array, width: int, rng: np.random.Generator
@@ -174,16 +185,20 @@ class Searcher:
             rng.gumbel(size=left.shape) - np.euler_gamma
         )
         ranking = scores + noise - _SIBLINGS * np.arange(left.shape[1]) - _PACE * left
+        ranking -= _OWED * ((beams.keyword[:, None] > 0) & (columns != KEYWORD))
         ranking[columns == LINE] = NEVER
         kept = _best_of_each(ranking, beams.opening, width)
         parents = kept[0]
         chosen, keyword = columns[kept], beams.keyword[parents]
-        pending = chosen != KEYWORD
+        pending, words = chosen != KEYWORD, self._words(chosen, keyword)
+        after = beams.after[parents]
+        said = words != COMMA
+        after[said] = np.column_stack([self._numbers[words], after[:, :-1]])[said]
         grown = _Beams(
             beams.opening[parents], left[kept], keyword * pending, beams.keyword_size[parents] * pending,
-            scores[kept], noise[kept], np.column_stack([beams.path[parents], chosen]),
+            scores[kept], noise[kept], np.column_stack([beams.path[parents], chosen]), after,
         )  # fmt: skip
-        return grown, parents, self._words(chosen, keyword)
+        return grown, parents, words
 
     def _words(self, columns: Array, keyword: Array) -> Array:
         return np.where(columns == KEYWORD, keyword, self.palette.ids[columns])

@@ -1,20 +1,45 @@
 """What a line is about."""
 
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from core import model_files
 from core.model_files import Array
-from core.sounds.syllables import WEAK
+from core.resources import MODELS
 from core.text.words import keys
-from core.vectors import shipped_vectors
 
-_COUNTING = frozenset(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand".split()
-)
+_FAINT = 0.8  # A sum that is shorter is not stretched to full length.
+_NEAR = 20.0
 
 
-def has_subject(key: str) -> bool:
-    """Whether a word says what a line is about. Numbers would only attract more numbers."""
-    return key not in WEAK and key not in _COUNTING and shipped_vectors().rows.get(key, 0) > 150
+class Subjects:
+    """Word vectors whose sum is a line's subject. The sum is of length 1 for a usual line."""
+
+    def __init__(self, words: Sequence[str], matrix: Array, usual: Array) -> None:
+        self._usual = usual  # The subjects of a sample of the starter verses.
+        self._rows = model_files.numbered(words)
+        self._matrix = np.vstack([matrix, np.zeros_like(matrix[:1])])
+
+    def vectors(self, words: Iterable[str]) -> Array:
+        """Long for a word that says much about the subject; zeros for an unknown one."""
+        return self._matrix[[self._rows.get(word, -1) for word in words]]
+
+    def of(self, text: str) -> Array:
+        """Of length 1, or less for text with little to say."""
+        total: Array = self.vectors(keys(text)).sum(axis=0)
+        return total / max(float(np.linalg.norm(total)), _FAINT)
+
+    def draw(self, near: str | None, rng: np.random.Generator) -> Array:
+        """A subject that verses are often written on, and that suits the words `near`."""
+        odds = _NEAR * self._usual @ self.of(near or "") + rng.gumbel(size=len(self._usual))
+        subject: Array = self._usual[odds.argmax()]
+        return subject
 
 
-def subject_of(text: str) -> Array | None:
-    return shipped_vectors().topic(filter(has_subject, keys(text)))
+@cache
+def shipped_subjects() -> Subjects:
+    with model_files.opened(MODELS / "subjects.npz", "subjects") as arrays:
+        words = model_files.unpack(arrays["words"])
+        return Subjects(words, model_files.dequantise(arrays), arrays["usual"])

@@ -15,11 +15,13 @@ from core.generator.text import Verse, held_out_split, tuning_verse
 from core.generator.trainer import Plan, Trainer, perplexity
 from core.generator.vocabulary import COMMA, LINE
 from core.generator.weights import Weights
+from core.generator.wording import wordings
 from core.model_files import Arrays
 from core.text.blocked import is_slur
-from core.text.words import is_latin, words
+from core.text.words import is_latin, keys, words
 
 _MOST_NEW_WORDS = 8000
+_MOST_WORDED_LINES = 100_000
 _PIECE_LINES = (16, 2, 2, 2, 2)
 _PLAN = Plan(tokens=0, rate=2e-3, dropout=0.2, samples=1024)
 
@@ -55,6 +57,13 @@ def take_in_words(
     vocabulary.counts[LINE] += sum(map(len, texts))
     vocabulary.counts[COMMA] += sum(line.count(", ") for text in texts for line in text)
     return weights
+
+
+def take_in_wordings(weights: Weights, texts: Sequence[Sequence[str]]) -> None:
+    """Let the search word its lines as these verses do, besides as the starter verses do."""
+    sample = texts[:: 1 + sum(map(len, texts)) // _MOST_WORDED_LINES]
+    found = (wordings([keys(line) for line in text]) for text in sample)
+    weights.wordings = np.unique(np.concatenate([weights.wordings, *found]))
 
 
 def _as_written(line: str, start: int, end: int, *, lower: bool) -> str:

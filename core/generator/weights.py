@@ -1,7 +1,7 @@
 """A network with its vocabulary: started, grown, saved and loaded."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ import torch
 from core import model_files
 from core.generator.network import Network, Shape
 from core.generator.vocabulary import UNKNOWN, Vocabulary
-from core.model_files import Arrays
+from core.model_files import Array, Arrays
 from core.vectors import shipped_vectors
 
 KIND = "generator"
@@ -22,6 +22,8 @@ _ATTENTION = 2  # Layers, in a proofreader.
 class Weights:
     network: Network
     vocabulary: Vocabulary
+    # Those of an operator's own lyrics; the starter verses' are not stored.
+    wordings: Array = field(default_factory=lambda: np.zeros(0, np.uint32))
 
     @classmethod
     def untrained(
@@ -40,7 +42,8 @@ class Weights:
         table, bias = values["words.weight"], values["bias"]
         values["words.weight"] = torch.cat([table, table[UNKNOWN].expand(new, -1) / 2])
         values["bias"] = torch.cat([bias, bias.quantile(0.1).expand(new)])
-        grown = Weights(Network(replace(self.network.shape, words=len(vocabulary))), vocabulary)
+        shape = replace(self.network.shape, words=len(vocabulary))
+        grown = Weights(Network(shape), vocabulary, self.wordings)
         grown.network.load_state_dict(values)
         grown._start_from_vectors(old)
         return grown
@@ -56,6 +59,7 @@ class Weights:
         """Matrices are stored as int8 unless `exact`."""
         arrays = model_files.prefixed("vocabulary", self.vocabulary.to_arrays())
         arrays["shape"] = model_files.pack(asdict(self.network.shape))
+        arrays["wordings"] = self.wordings
         for name, tensor in self.network.state_dict().items():
             values = tensor.cpu().numpy()
             whole = exact or values.ndim == 1
@@ -71,7 +75,9 @@ class Weights:
             stored = model_files.section(name, arrays)
             values = stored["all"] if "all" in stored else model_files.dequantise(stored)
             np.copyto(tensor.numpy(), values)
-        return cls(network, Vocabulary.from_arrays(model_files.section("vocabulary", arrays)))
+        weights = cls(network, Vocabulary.from_arrays(model_files.section("vocabulary", arrays)))
+        weights.wordings = arrays.get("wordings", weights.wordings)
+        return weights
 
     @classmethod
     def load(cls, path: Path) -> "Weights":

@@ -11,11 +11,9 @@ from core.audience import Audience
 from core.errors import InputError
 from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
-from core.generator.habits import Habits
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, pick
-from core.generator.subjects import subject_of
-from core.generator.vocabulary import UNKNOWN
+from core.generator.subjects import shipped_subjects
 from core.model_files import Array
 from core.rhymes.repeats import is_repeat
 from core.scheme import analysis
@@ -29,7 +27,7 @@ from core.vectors import shipped_vectors
 _OPENINGS, _BEAMS = 9, 54  # Line endings tried at once, and the beams that they share.
 _DRAFTS = 3
 _ATTEMPTS = 3
-_TOPIC = 9.0  # The worth of an end word's sharing its subject with the line below.
+_TOPIC, _SUBJECT = 9.0, 10.0  # An end word's gain for suiting `about`, and its line's subject.
 _RHYME = 0.7
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
 
@@ -39,7 +37,6 @@ class Writer:
     """One request, being written."""
 
     searcher: Searcher
-    habits: Habits
     end_words: EndWords
     request: BarsRequest
     audience: Audience
@@ -102,13 +99,11 @@ class Writer:
         written = shortlist(written, starts)
         if not written:
             return []
-        habits = self.habits.scores(
-            [w.text() for w in written], [self._neighbour(parents[w.opening]) for w in written]
-        )
         grown = proofread(
             [
-                parents[w.opening].grown(w, bonuses[w.opening] + habit)
-                for w, habit in zip(written, habits, strict=True)
+                parents[n].grown(w, bonuses[n], openings[n].subject)
+                for w in written
+                for n in [w.opening]
             ]
         )
         best: dict[int, Draft] = {}
@@ -136,8 +131,10 @@ class Writer:
         odds = self.searcher.end_word_odds([draft.state for draft in drafts], self._length)
         about = self._keyword() if line == self._ours[-1] else None
         above = self.searcher.vocabulary.encode(keys(self._own.get(line - 1, "")))
+        subjects = shipped_subjects()
         for draft, chances in zip(drafts, odds, strict=True):
-            subject = subject_of(self._neighbour(draft))
+            beside = self._neighbour(draft).strip()
+            subject = subjects.of(beside) if beside else subjects.draw(self.request.end, self.rng)
             for ending, bonus in islice(
                 self._endings(draft, line, chances, subject), _OPENINGS // len(drafts)
             ):
@@ -156,7 +153,7 @@ class Writer:
                     )
 
     def _endings(
-        self, draft: Draft, line: int, chances: Array, subject: Array | None
+        self, draft: Draft, line: int, chances: Array, subject: Array
     ) -> Iterator[tuple[list[Token], float]]:
         """Ways for the line to end, the most promising first, each with what it adds to the score."""
         if self.request.end and line == len(self._pattern) - 1:
@@ -173,9 +170,9 @@ class Writer:
                 self.audience, unlike=[end[-1] for n, end in ends.items() if abs(n - line) <= 8]
             )
             bonus, needed = np.zeros(len(ids)), 2 * (self._pattern.count(self._pattern[line]) - 1)
-        for meaning in (self._topic, subject):
-            if meaning is not None:
-                bonus = bonus + _TOPIC * np.minimum(self.end_words.meanings[ids] @ meaning, 0.5)
+        if self._topic is not None:
+            bonus = bonus + _TOPIC * np.minimum(self.end_words.meanings[ids] @ self._topic, 0.5)
+        bonus = bonus + _SUBJECT * np.minimum(self.end_words.subjects[ids] @ subject, 0.3)
         fit = (chances[ids] + self.searcher.palette.rarity(ids)) * bool(draft.lines)
         for place in np.argsort(-(chances[ids] + bonus + self.rng.gumbel(size=len(ids))))[:200]:
             token, key = self.searcher.token(ids[place]), self.searcher.vocabulary.keys[ids[place]]
@@ -188,10 +185,9 @@ class Writer:
 
     def _keyword(self) -> Token | None:
         """The word to work in: of several, the rarest."""
-        commonness = self.searcher.palette.commonness
-        return min(
-            self._tokens(self.request.about or ""), key=lambda t: commonness[t.id], default=None
-        )
+        vocabulary, said = self.searcher.vocabulary, self._tokens(self.request.about or "")
+        uses = vocabulary.counts[vocabulary.encode(keys(self.request.about or ""))]
+        return said[uses.argmin()] if said else None
 
     def _tokens(self, text: str) -> list[Token]:
         """The user's words, spelt as they typed them."""
@@ -207,12 +203,7 @@ class Writer:
         return typed
 
     def _token(self, key: str) -> Token:
-        """For a word outside its vocabulary, the network reads the nearest one that it knows."""
-        number = self.searcher.vocabulary.ids.get(key, UNKNOWN)
-        if number == UNKNOWN and (meaning := shipped_vectors().topic([key])) is not None:
-            known = self.end_words.free(self.audience)
-            number = int(known[(self.end_words.meanings[known] @ meaning).argmax()])
-        return Token(number, key, syllables(key))
+        return Token(self.searcher.stand_ins.id_for(key), key, syllables(key))
 
     def _rhymes_as_asked(self, lines: Sequence[str]) -> bool:
         """By the labeler's ear, for the verse's last lines."""

@@ -34,6 +34,8 @@ def retrain(store: Store, run: runs.Run) -> Result:
     weights = tuning.take_in_words(
         Weights.load(shipped_path("generator")), texts, _private_words(verses)
     )
+    # Not a member's: the search would then be drawn to quote them.
+    tuning.take_in_wordings(weights, [verse.lines for verse in verses if not verse.author])
     # Starter verses are mixed in, so that a small corpus does not wash out what was known.
     starters = starter_verses()
     texts += random.Random(0).sample(starters, min(len(starters), len(texts) // 3 + 40))

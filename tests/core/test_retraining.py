@@ -13,9 +13,11 @@ from core.corpus.contributions import contribute
 from core.errors import ModelFileError, StorageError
 from core.generator.request import BarsRequest
 from core.generator.weights import Weights
+from core.generator.wording import wordings
 from core.resources import starter_verses
 from core.retraining import labeler, retrain
 from core.rhymes.query import RhymeQuery
+from core.text.words import keys
 from tests.verses import OTHER, VERSE, files_holding, name_verses
 
 ANN = Member(1, 10)
@@ -206,11 +208,9 @@ def test_the_generator_learns_imports_and_allowed_verses_only(engine):
         for_generator=True,
     )
     assert retrain(engine.store, "generator").outcome == "published"
-    assert Weights.load(engine.home.model("generator")).vocabulary.ids.keys() & {
-        "blorvex",
-        "snorfle",
-        "zorbeat",
-    } == {"blorvex"}
+    tuned = Weights.load(engine.home.model("generator"))
+    assert tuned.vocabulary.ids.keys() & {"blorvex", "snorfle", "zorbeat"} == {"blorvex"}
+    assert set(tuned.wordings) == set(wordings(list(map(keys, "\n".join(lyrics).splitlines()))))
     for seed in range(3):
         lines = engine.bars(BarsRequest(end="seat"), Audience(), np.random.default_rng(seed))
         assert "I keep a notebook underneath the seat" not in lines

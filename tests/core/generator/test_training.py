@@ -117,6 +117,12 @@ def test_int8_weights_keep_their_perplexity():
     assert perplexity(stored, text) == pytest.approx(perplexity(weights, text), rel=0.02)
 
 
+def test_weights_without_wordings_open():
+    arrays = small()[0].to_arrays()
+    del arrays["wordings"]
+    assert len(Weights.from_arrays(arrays).wordings) == 0
+
+
 def test_new_words_come_in_as_they_are_written():
     lines = [
         "we keep on skatin' to Zorbton",
@@ -150,4 +156,5 @@ def test_building_from_folders(tmp_path):
     vocabulary = Weights.load(out).vocabulary
     assert held_out < len(vocabulary)
     assert vocabulary.counts[vocabulary.ids["chimney"]] == 20
+    assert len(Weights.load(out).wordings)
     assert list(out.parent.iterdir()) == [out]

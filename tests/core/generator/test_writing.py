@@ -98,6 +98,11 @@ def test_about(write, about):
     assert about in keys(" ".join(write(about=about)))
 
 
+def test_a_rare_word_is_not_put_off_to_the_start_of_the_line(write):
+    opening = [keys(write(seed, about="giraffe")[1])[0] for seed in range(5)]
+    assert opening.count("giraffe") <= 1
+
+
 def test_answer_and_punchline(write):
     mine = "I missed the last train, so I'm walking in the rain (yeah)"
     first, second = write(answer=mine)
