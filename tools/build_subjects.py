@@ -14,7 +14,7 @@ from core.text.words import keys
 from core.vectors import MEANING, shipped_vectors
 
 SIZE, WORDS_A_LINE = 64, 14
-STEPS, BATCH, RATE = 2000, 512, 5e-3
+STEPS, BATCH, RATE = 3000, 512, 5e-3
 USUAL = 1000  # Subjects to draw from, when a request names none.
 SHARPNESS = 9.0
 WORD_DROPOUT = 0.15
@@ -67,9 +67,9 @@ def main() -> None:
     with torch.no_grad():
         sums = encoder(lines)
         matrix = (encoder(torch.arange(blank)[:, None]) / sums.norm(dim=1).median()).numpy()
-        whole = torch.zeros(len(verses), SIZE).index_add(0, verse, functional.normalize(sums))
+        whole = torch.zeros(len(verses), SIZE).index_add(0, verse, sums)
         whole /= verse.bincount()[:, None]
-        clear = whole[whole.norm(dim=1) > whole.norm(dim=1).median()]  # Verses on one subject.
+        clear = whole[whole.norm(dim=1).topk(len(whole) // 3).indices]  # Plainly on one subject.
         usual = functional.normalize(clear[torch.randperm(len(clear))[:USUAL]]).numpy()
     arrays = {"words": model_files.pack(list(rows)), "usual": usual, **model_files.quantise(matrix)}
     model_files.save(MODELS / "subjects.npz", "subjects", arrays)

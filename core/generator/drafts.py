@@ -10,10 +10,10 @@ from core.generator.search import Written
 from core.generator.subjects import shipped_subjects
 from core.model_files import Array
 
-_SHARED = 30.0  # The worth of a line that is wholly on its subject.
+_SHARED = 40.0  # The worth of a line that is wholly on its subject.
 _REMEMBERED = 24  # Words of the lines below that a new line avoids.
 _PROOFREAD, _ALIKE = 27, 4  # Lines that get a second opinion, and how many may share an ending.
-_PROOF, _LINK = 2.0, 1.0  # The weights of that opinion: of a line, and of its lead into the next.
+_PROOF, _LINK = 3.0, 2.0  # The weights of that opinion: of a line, and of its lead into the next.
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Draft:
         used = self.used + tuple(token.id for token in written.tokens)
         lines = (written.text(), *self.lines)
         score = self.score + written.score + bonus
-        score += _SHARED * float(shipped_subjects().of(lines[0]) @ subject)
+        score += _SHARED * shipped_subjects().fit(lines[0], subject)
         return Draft(written.state, lines, used[-_REMEMBERED:], score, self.opener)
 
 

@@ -11,6 +11,7 @@ from core.resources import MODELS
 from core.text.words import keys
 
 _FAINT = 0.8  # A sum that is shorter is not stretched to full length.
+_PLAIN = 1.3  # The length of a sum that makes its subject plain.
 _NEAR = 20.0
 
 
@@ -30,6 +31,11 @@ class Subjects:
         """Of length 1, or less for text with little to say."""
         total: Array = self.vectors(keys(text)).sum(axis=0)
         return total / max(float(np.linalg.norm(total)), _FAINT)
+
+    def fit(self, line: str, subject: Array) -> float:
+        """Up to 1, for a line that says much on the subject and little off it."""
+        total = self.vectors(keys(line)).sum(axis=0)
+        return float(total @ subject / max(np.linalg.norm(total), _PLAIN))
 
     def draw(self, near: str | None, rng: np.random.Generator) -> Array:
         """A subject that verses are often written on, and that suits the words `near`."""
