@@ -24,7 +24,8 @@ _STUMBLE = 2.0  # Extra weight on a word that the network thinks less likely tha
 _NOISE, _NOISE_KEPT = 0.5, 0.7
 _SIBLINGS = 0.35  # What each further child of one beam costs, so that beams stay varied.
 _LINK, _MOST_LINK = 0.4, 2.5  # Extra weight on what the lines below add to an end word's odds.
-_OWED = 8.0  # What a keyword will cost. Without it, beams put that off until the first word.
+_OWED = 15.0  # What a keyword will cost. Without it, beams put that off until the first word.
+_BARE = 15.0  # For opening on the keyword, which leaves a noun without its article.
 _PACE = 0.3  # What a syllable usually costs, to compare beams of different lengths.
 
 
@@ -161,7 +162,8 @@ class Searcher:
         gains.add_(odds.clamp(max=-_CLICHE)).add_(leanings[self._tensor(beams.opening)])
         gains.scatter_add_(1, *map(self._tensor, self.palette.repeats(beams.path)))
         gains.scatter_(1, self._tensor(beams.path[:, -1:]), NEVER)  # Never twice running.
-        gains[:, KEYWORD] = odds[:, KEYWORD] + self._tensor(self.palette.rarity(beams.keyword))
+        bonus = self.palette.rarity(beams.keyword) - _BARE * (beams.left == beams.keyword_size)
+        gains[:, KEYWORD] = odds[:, KEYWORD] + self._tensor(bonus.astype(np.float32))
         gains[:, LINE].masked_fill_(pending, NEVER)
 
         best, places = gains.topk(min(_WEIGHED, gains.shape[1]))

@@ -17,7 +17,7 @@ BREAK = "\n"  # In place of a word, at either end of a line.
 
 _UNSAID = {3: 2.0, 4: 3.0, 5: 3.0}  # The cost of a run of so many words that no verse has.
 _COPIED = 20.0  # For a run that a verse has, if it is too long to be repeated.
-_STOCK = 6.0
+_STOCK = 3.0
 _TABLE = 28  # Two to this power of bits.
 _PLACES = np.array([pow(0x9E3779B1, n, 2**32) for n in range(RUN)], np.uint32)
 
