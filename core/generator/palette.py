@@ -23,7 +23,7 @@ _REPEAT = 6.0  # For a word, or a form of it, that the verse already has.
 _WEAK_REPEAT = 1.0
 _SUBJECT, _MOST_PULL = 9.0, 0.4
 _FORMS = 5
-_SLIPPERY = 5.0
+_SLIPPERY = 7.0
 
 
 class Palette:
