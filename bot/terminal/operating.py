@@ -151,7 +151,7 @@ def train(context: Context, model: ModelName) -> None:
     show_default=True,
     help="Of pretraining.",
 )
-@click.option("--tuning-tokens", type=click.IntRange(1), default=15_000_000, show_default=True)
+@click.option("--tuning-tokens", type=click.IntRange(1), default=42_000_000, show_default=True)
 @click.option(
     "--hidden",
     type=click.IntRange(8),

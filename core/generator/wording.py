@@ -42,7 +42,7 @@ def wordings(lines: Sequence[Sequence[str]]) -> Array:
 
 
 class Wording:
-    """A bit for each known run. Runs share bits, so about 5% of unknown ones pass for known."""
+    """A bit for each known run. Runs share bits, so about 3% of unknown ones pass for known."""
 
     def __init__(self) -> None:
         self._bits = np.zeros(2**_TABLE // 8, np.uint8)
