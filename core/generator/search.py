@@ -18,7 +18,7 @@ from core.generator.wording import BREAK, Wording, numbers
 from core.model_files import Array
 from core.text.runs import RUN
 
-_WEIGHED, _CHOICES = 24, 6  # Words looked up in the verses for each beam, and then tried.
+_WEIGHED, _CHOICES = 24, 6  # After each beam: words whose wording is costed, and words tried.
 _CLICHE = 0.6  # Nats. No word gains by being more predictable than this, against stock phrases.
 _STUMBLE = 2.0  # Extra weight on a word that the network thinks less likely than chance would.
 _NOISE, _NOISE_KEPT = 0.5, 0.7

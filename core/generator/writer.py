@@ -99,11 +99,11 @@ class Writer:
         written = shortlist(written, starts)
         if not written:
             return []
+        begun = [options[new.opening] for new in written]
         grown = proofread(
             [
-                parents[n].grown(w, bonuses[n], openings[n].subject)
-                for w in written
-                for n in [w.opening]
+                draft.grown(new, bonus, opening.subject)
+                for new, (draft, opening, bonus) in zip(written, begun, strict=True)
             ]
         )
         best: dict[int, Draft] = {}
