@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.resources import starter_verses
+from core.resources import DATA
 from core.retraining.labeler import check
 from core.scheme import analysis, paper_model, sound_training
 from core.scheme.paper_model import PaperModel
 from core.scheme.sound_model import LOOSE, SoundModel
+from core.text.files import read_stanzas
 from core.text.line import read_line
 
 LINES = st.sampled_from(["cat", "hat", "dog", "so, log", "sun", "well, run, fun"])
@@ -41,7 +42,10 @@ def test_the_papers_model_learns_rhyme_with_no_phonetics():
 
 def test_em_improves_on_its_first_guess_with_no_labels():
     start = SoundModel.first_guess({})
-    verses = sound_training.Verses.of(start, map(sound_training.stops_of, starter_verses()[::15]))
+    # Not the plain voice: it is all couplets, so it has no schemes to teach.
+    paths = sorted(p for p in (DATA / "verses").iterdir() if not p.name.startswith("plain"))
+    varied = [stanza for path in paths[::7] for stanza in read_stanzas(path)]
+    verses = sound_training.Verses.of(start, map(sound_training.stops_of, varied))
     model, history = sound_training.train(start, verses, 3)
     assert history == sorted(history)
     assert check(model) > max(80, check(start))
