@@ -12,7 +12,7 @@ from core.text.words import keys
 
 _FAINT = 0.8  # A sum that is shorter is not stretched to full length.
 _PLAIN = 1.3  # The length of a sum that makes its subject plain.
-_NEAR = 20.0
+_NEAR = 14.0
 
 
 class Subjects:

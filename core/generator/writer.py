@@ -29,6 +29,7 @@ _DRAFTS = 3
 _ATTEMPTS = 3
 _TOPIC, _SUBJECT = 9.0, 10.0  # An end word's gain for suiting `about`, and its line's subject.
 _RHYME = 0.7
+_LUCK = 5.0  # Noise on each ending of a steered request, which would else have one best answer.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
 
 
@@ -48,6 +49,7 @@ class Writer:
         own = {0: self.request.answer, len(self._pattern) - 1: self.request.punchline}
         self._own = {line: text for line, text in own.items() if text}
         self._ours = [line for line in range(len(self._pattern)) if line not in self._own]
+        self._steered = bool(self._own or self.request.end or self.request.about)
         self._topic = shipped_vectors().topic(keys(self.request.about or ""))
 
     @torch.inference_mode()
@@ -91,11 +93,14 @@ class Writer:
         options = list(self._openings(drafts, line))
         if not options:
             return []
-        parents, openings, bonuses = zip(*options, strict=True)
+        openings = [opening for _, opening, _ in options]
         written = self.searcher.write(
             openings, _BEAMS // len(openings), self.rng, self.audience.profanity
         )
-        starts = [parent.score + bonus for parent, bonus in zip(parents, bonuses, strict=True)]
+        if self._steered:
+            luck = _LUCK * self.rng.gumbel(size=len(options))
+            options = [(*option[:2], option[2] + luck[n]) for n, option in enumerate(options)]
+        starts = [parent.score + bonus for parent, _, bonus in options]
         written = shortlist(written, starts)
         if not written:
             return []

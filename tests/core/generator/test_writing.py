@@ -61,6 +61,13 @@ def test_a_proofread_score_does_not_depend_on_the_rest_of_the_batch():
     assert together[0] == pytest.approx(shipped_proofreader().scores([short])[0], abs=0.01)
 
 
+@pytest.mark.parametrize(
+    "options", [{"end": "gold"}, {"about": "rent"}, {"answer": "I came home late in the rain"}]
+)
+def test_asking_again_gives_other_lines(write, options):
+    assert len({tuple(write(seed, **options)) for seed in range(6)}) >= 5
+
+
 def test_a_seed_repeats_a_result(write):
     assert write(3) == write(3) != write(4)
 
