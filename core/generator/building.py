@@ -36,7 +36,8 @@ def build(
     )
     weights = pretrain(text, list(map(tuning_verse, texts)), Plan(tokens[0]), size, first)
     weights = tuning.take_in_words(weights, texts)
-    tuning.take_in_wordings(weights, texts if verses else [])
+    if verses:
+        tuning.take_in_wordings(weights, texts)
     _, held_out = tuning.tune(
         weights,
         texts,

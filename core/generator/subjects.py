@@ -29,19 +29,22 @@ class Subjects:
 
     def of(self, text: str) -> Array:
         """Of length 1, or less for text with little to say."""
-        total: Array = self.vectors(keys(text)).sum(axis=0)
-        return total / max(float(np.linalg.norm(total)), _FAINT)
+        return self._direction(text, _FAINT)
 
     def fit(self, line: str, subject: Array) -> float:
         """Up to 1, for a line that says much on the subject and little off it."""
-        total = self.vectors(keys(line)).sum(axis=0)
-        return float(total @ subject / max(np.linalg.norm(total), _PLAIN))
+        return float(self._direction(line, _PLAIN) @ subject)
 
     def draw(self, near: str | None, rng: np.random.Generator) -> Array:
         """A subject that verses are often written on, and that suits the words `near`."""
         odds = _NEAR * self._usual @ self.of(near or "") + rng.gumbel(size=len(self._usual))
         subject: Array = self._usual[odds.argmax()]
         return subject
+
+    def _direction(self, text: str, full: float) -> Array:
+        """The sum of its words, of length 1 once that sum is as long as `full`."""
+        total: Array = self.vectors(keys(text)).sum(axis=0)
+        return total / max(float(np.linalg.norm(total)), full)
 
 
 @cache

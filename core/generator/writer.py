@@ -93,22 +93,20 @@ class Writer:
         options = list(self._openings(drafts, line))
         if not options:
             return []
-        openings = [opening for _, opening, _ in options]
+        parents, openings, bonuses = zip(*options, strict=True)
         written = self.searcher.write(
             openings, _BEAMS // len(openings), self.rng, self.audience.profanity
         )
         if self._steered:
-            luck = _LUCK * self.rng.gumbel(size=len(options))
-            options = [(*option[:2], option[2] + luck[n]) for n, option in enumerate(options)]
-        starts = [parent.score + bonus for parent, _, bonus in options]
+            bonuses = tuple(bonus + _LUCK * self.rng.gumbel() for bonus in bonuses)
+        starts = [parent.score + bonus for parent, bonus in zip(parents, bonuses, strict=True)]
         written = shortlist(written, starts)
         if not written:
             return []
-        begun = [options[new.opening] for new in written]
         grown = proofread(
             [
-                draft.grown(new, bonus, opening.subject)
-                for new, (draft, opening, bonus) in zip(written, begun, strict=True)
+                parents[w.opening].grown(w, bonuses[w.opening], openings[w.opening].subject)
+                for w in written
             ]
         )
         best: dict[int, Draft] = {}
