@@ -18,14 +18,15 @@ def data_words(name: str) -> frozenset[str]:
     return frozenset(word for line in data_lines(name) for word in line.split())
 
 
-def starter_files() -> Iterator[str]:
-    return (path.read_text(encoding="utf-8") for path in sorted((DATA / "verses").glob("*.txt")))
+def starter_files(names: str = "*") -> Iterator[str]:
+    paths = sorted((DATA / "verses").glob(f"{names}.txt"))
+    return (path.read_text(encoding="utf-8") for path in paths)
 
 
-def starter_verses() -> list[list[str]]:
+def starter_verses(names: str = "*") -> list[list[str]]:
     return [
         verse.strip().splitlines()
-        for text in starter_files()
+        for text in starter_files(names)
         for verse in text.split("\n\n")
         if verse.strip()
     ]

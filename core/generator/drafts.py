@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.generator.network import State
+from core.generator.outlines import Outline
 from core.generator.proofreader import shipped_proofreader
 from core.generator.search import Written
 from core.generator.subjects import shipped_subjects
@@ -25,13 +26,16 @@ class Draft:
     used: tuple[int, ...] = ()
     score: float = 0.0
     opener: float = 0.0  # The proofreader's score for the top line, with nothing above it.
+    outline: Outline = ()  # What the next lines are to follow, the last of it first.
 
     def grown(self, written: Written, bonus: float, subject: Array) -> "Draft":
         used = self.used + tuple(token.id for token in written.tokens)
         lines = (written.text(), *self.lines)
         score = self.score + written.score + bonus
         score += _SHARED * shipped_subjects().fit(lines[0], subject)
-        return Draft(written.state, lines, used[-_REMEMBERED:], score, self.opener)
+        return Draft(
+            written.state, lines, used[-_REMEMBERED:], score, self.opener, self.outline[:-1]
+        )
 
 
 def shortlist(written: list[Written], starts: Sequence[float]) -> list[Written]:

@@ -11,6 +11,7 @@ from core.audience import Audience
 from core.errors import InputError
 from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
+from core.generator.outlines import draw_outlines, end_word
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, pick
 from core.generator.subjects import shipped_subjects
@@ -25,10 +26,11 @@ from core.text.words import keys, words
 from core.vectors import shipped_vectors
 
 _OPENINGS, _BEAMS = 9, 54  # Line endings tried at once, and the beams that they share.
-_DRAFTS = 3
+_OUTLINES, _DRAFTS = 18, 3
 _ATTEMPTS = 3
 _TOPIC, _SUBJECT = 9.0, 10.0  # An end word's gain for suiting `about`, and its line's subject.
 _RHYME = 0.7
+_PADDING = 4.0  # For each syllable, where the length may vary: a longer line is more often padded.
 _LUCK = 5.0  # Noise on each ending of a steered request, which would else have one best answer.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
 
@@ -55,8 +57,8 @@ class Writer:
     @torch.inference_mode()
     def write(self) -> list[str]:
         self._check_rhymes_suffice()
-        for _ in range(_ATTEMPTS):
-            drafts = [Draft(self.searcher.start)]
+        for attempt in range(_ATTEMPTS):
+            drafts = (not attempt and self._outlined()) or [Draft(self.searcher.start)]
             for line in reversed(range(len(self._pattern))):
                 if drafts:
                     drafts = (self._read if line in self._own else self._extend)(drafts, line)
@@ -76,6 +78,12 @@ class Writer:
             )
             if len(self.end_words.rhyming(_ending(text), self.audience)[0]) < needed:
                 raise InputError(_TOO_FEW_RHYMES)
+
+    def _outlined(self) -> list[Draft]:
+        """Ways to begin, if the verse ends on a couplet that the user has left open."""
+        if self._steered or self._pattern.index(self._pattern[-1]) != len(self._pattern) - 2:
+            return []
+        return [Draft(self.searcher.start, outline=o) for o in draw_outlines(_OUTLINES, self.rng)]
 
     def _read(self, drafts: list[Draft], line: int) -> list[Draft]:
         """The user's own line. Above ours, it favours the drafts that make it likeliest."""
@@ -120,7 +128,7 @@ class Writer:
     def _neighbour(self, draft: Draft) -> str:
         """The text that a new line should keep to the subject of."""
         beside = draft.lines[0] if draft.lines else self._own.get(0, "")
-        return f"{beside} {self.request.about or ''}"
+        return " ".join([beside, *draft.outline[-1:], self.request.about or ""])
 
     def _is_fresh(self, draft: Draft, line: int) -> bool:
         """Whether the new line adds no stored line, and no run of words from one."""
@@ -138,13 +146,17 @@ class Writer:
         for draft, chances in zip(drafts, odds, strict=True):
             beside = self._neighbour(draft).strip()
             subject = subjects.of(beside) if beside else subjects.draw(self.request.end, self.rng)
-            for ending, bonus in islice(
-                self._endings(draft, line, chances, subject), _OPENINGS // len(drafts)
-            ):
+            endings = (
+                self._outlined_endings(draft, chances)
+                if draft.outline
+                else self._endings(draft, line, chances, subject)
+            )
+            share = islice(endings, max(1, _OPENINGS // len(drafts)))
+            for turn, (ending, bonus) in enumerate(share, int(self.rng.integers(3))):
                 in_ending = about and any(keys(token.text) == keys(about.text) for token in ending)
                 keyword = None if in_ending else about
                 least = sum(token.syllables for token in (*ending, keyword) if token)
-                slack = 0 if self.request.syllables else int(self.rng.integers(-1, 2))
+                slack = 0 if self.request.syllables else turn % 3 - 1
                 length = max(least, self._length + slack)
                 if length <= self._length + 1:
                     yield (
@@ -152,8 +164,22 @@ class Writer:
                         Opening(
                             draft.state, ending, length, keyword, [*draft.used, *above], subject
                         ),
-                        bonus,
+                        bonus - _PADDING * slack,
                     )
+
+    def _outlined_endings(self, draft: Draft, chances: Array) -> list[tuple[list[Token], float]]:
+        """The outline's end word, once for each length that the line may take, if it will do."""
+        (number,) = self.searcher.vocabulary.encode([end_word(draft.outline[-1])])
+        token, bonus = self.searcher.token(number), 0.0
+        if not self.end_words.is_usable(number) or token.syllables >= self._length:
+            return []
+        if draft.lines:
+            ids, quality = self.end_words.rhyming(_ending(draft.lines[0]), self.audience)
+            if number not in ids:
+                return []
+            bonus = _RHYME * quality[ids == number].item() + chances[number]
+            bonus += self.searcher.palette.rarity(ids[ids == number]).item()
+        return [([token], bonus)] * _DRAFTS
 
     def _endings(
         self, draft: Draft, line: int, chances: Array, subject: Array
