@@ -59,5 +59,4 @@ def _is_proven(first: str, second: str, uses: int) -> bool:
 
 
 def _is_plain(couplet: Outline) -> bool:
-    subject = shipped_subjects().vectors(keys(" ".join(couplet))).sum(axis=0)
-    return bool(np.linalg.norm(subject) > _PLAIN)
+    return bool(np.linalg.norm(shipped_subjects().total(" ".join(couplet))) > _PLAIN)

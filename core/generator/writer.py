@@ -11,7 +11,7 @@ from core.audience import Audience
 from core.errors import InputError
 from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
-from core.generator.outlines import draw_outlines, end_word
+from core.generator.outlines import Outline, draw_outlines, end_word
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, pick
 from core.generator.subjects import shipped_subjects
@@ -30,6 +30,7 @@ _OUTLINES, _DRAFTS = 18, 3
 _ATTEMPTS = 3
 _TOPIC, _SUBJECT = 9.0, 10.0  # An end word's gain for suiting `about`, and its line's subject.
 _RHYME = 0.7
+_SLACKS = (-1, 0, 1)  # Syllables by which a line may differ from its length, tried in turn.
 _PADDING = 4.0  # For each syllable, where the length may vary: a longer line is more often padded.
 _LUCK = 5.0  # Noise on each ending of a steered request, which would else have one best answer.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
@@ -58,7 +59,8 @@ class Writer:
     def write(self) -> list[str]:
         self._check_rhymes_suffice()
         for attempt in range(_ATTEMPTS):
-            drafts = (not attempt and self._outlined()) or [Draft(self.searcher.start)]
+            outlines = self._outlines() if attempt == 0 else [()]
+            drafts = [Draft(self.searcher.start, outline=outline) for outline in outlines]
             for line in reversed(range(len(self._pattern))):
                 if drafts:
                     drafts = (self._read if line in self._own else self._extend)(drafts, line)
@@ -79,11 +81,11 @@ class Writer:
             if len(self.end_words.rhyming(_ending(text), self.audience)[0]) < needed:
                 raise InputError(_TOO_FEW_RHYMES)
 
-    def _outlined(self) -> list[Draft]:
-        """Ways to begin, if the verse ends on a couplet that the user has left open."""
+    def _outlines(self) -> list[Outline]:
+        """Just an empty one, unless the verse ends on a couplet that the user has left open."""
         if self._steered or self._pattern.index(self._pattern[-1]) != len(self._pattern) - 2:
-            return []
-        return [Draft(self.searcher.start, outline=o) for o in draw_outlines(_OUTLINES, self.rng)]
+            return [()]
+        return draw_outlines(_OUTLINES, self.rng)
 
     def _read(self, drafts: list[Draft], line: int) -> list[Draft]:
         """The user's own line. Above ours, it favours the drafts that make it likeliest."""
@@ -152,11 +154,11 @@ class Writer:
                 else self._endings(draft, line, chances, subject)
             )
             share = islice(endings, max(1, _OPENINGS // len(drafts)))
-            for turn, (ending, bonus) in enumerate(share, int(self.rng.integers(3))):
+            for turn, (ending, bonus) in enumerate(share, int(self.rng.integers(len(_SLACKS)))):
                 in_ending = about and any(keys(token.text) == keys(about.text) for token in ending)
                 keyword = None if in_ending else about
                 least = sum(token.syllables for token in (*ending, keyword) if token)
-                slack = 0 if self.request.syllables else turn % 3 - 1
+                slack = 0 if self.request.syllables else _SLACKS[turn % len(_SLACKS)]
                 length = max(least, self._length + slack)
                 if length <= self._length + 1:
                     yield (
@@ -177,9 +179,10 @@ class Writer:
             ids, quality = self.end_words.rhyming(_ending(draft.lines[0]), self.audience)
             if number not in ids:
                 return []
-            bonus = _RHYME * quality[ids == number].item() + chances[number]
-            bonus += self.searcher.palette.rarity(ids[ids == number]).item()
-        return [([token], bonus)] * _DRAFTS
+            ours = ids == number
+            bonus = _RHYME * quality[ours].item() + chances[number]
+            bonus += self.searcher.palette.rarity(ids[ours]).item()
+        return [([token], bonus)] * len(_SLACKS)
 
     def _endings(
         self, draft: Draft, line: int, chances: Array, subject: Array
