@@ -18,15 +18,16 @@ def data_words(name: str) -> frozenset[str]:
     return frozenset(word for line in data_lines(name) for word in line.split())
 
 
-def starter_files(names: str = "*") -> Iterator[str]:
+def starter_files(names: str = "*") -> Iterator[tuple[str, str]]:
+    """The name and the text of each."""
     paths = sorted((DATA / "verses").glob(f"{names}.txt"))
-    return (path.read_text(encoding="utf-8") for path in paths)
+    return ((path.stem, path.read_text(encoding="utf-8")) for path in paths)
 
 
 def starter_verses(names: str = "*") -> list[list[str]]:
     return [
         verse.strip().splitlines()
-        for text in starter_files(names)
+        for _, text in starter_files(names)
         for verse in text.split("\n\n")
         if verse.strip()
     ]

@@ -1,17 +1,22 @@
 """A generator from scratch: pretrain on plain text, then tune on verses."""
 
+import math
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from core import model_files
 from core.generator import tuning
 from core.generator.pretraining import pretrain
+from core.generator.starters import favouring_anthems
 from core.generator.text import tuning_verse
 from core.generator.trainer import Plan
 from core.generator.weights import KIND
 from core.resources import starter_verses
 from core.text.cleaner import clean
 from core.text.files import read_stanzas
+
+_FINISH = 0.2  # The share of tuning on the starter verses that favours the anthems.
 
 
 def build(
@@ -31,21 +36,21 @@ def build(
         if verses
         else starter_verses()
     )
-    first, second = (
-        out.with_name(f"{out.stem}-{stage}.npz") for stage in ("pretraining", "tuning")
-    )
+    first, *later = checkpoints = [
+        out.with_name(f"{out.stem}-{stage}.npz") for stage in ("pretraining", "tuning", "finishing")
+    ]
     weights = pretrain(text, list(map(tuning_verse, texts)), Plan(tokens[0]), size, first)
     weights = tuning.take_in_words(weights, texts)
     if verses:
         tuning.take_in_wordings(weights, texts)
-    _, held_out = tuning.tune(
-        weights,
-        texts,
-        tokens[1],
-        second,
-        lambda arrays: model_files.save(second, KIND, arrays, working=True),
-    )
+        stages = [(texts, tokens[1])]
+    else:
+        finish = math.ceil(tokens[1] * _FINISH)
+        stages = [(texts, max(1, tokens[1] - finish)), (favouring_anthems(), finish)]
+    for (tuned_on, count), checkpoint in zip(stages, later, strict=False):
+        save = partial(model_files.save, checkpoint, KIND, working=True)
+        _, held_out = tuning.tune(weights, tuned_on, count, checkpoint, save)
     model_files.save(out, KIND, weights.to_arrays())
-    first.unlink()
-    second.unlink()
+    for checkpoint in checkpoints:
+        checkpoint.unlink(missing_ok=True)
     return held_out

@@ -14,7 +14,7 @@ from core.model_files import Array
 _SHARED = 40.0  # The worth of a line that is wholly on its subject.
 _REMEMBERED = 24  # Words of the lines below that a new line avoids.
 _PROOFREAD, _ALIKE = 27, 4  # Lines that get a second opinion, and how many may share an ending.
-_PROOF, _LINK = 3.0, 2.0  # The weights of that opinion: of a line, and of its lead into the next.
+_PROOF, _LINK = 5.0, 3.0  # The weights of that opinion: of a line, and of its lead into the next.
 
 
 @dataclass(frozen=True)

@@ -60,9 +60,6 @@ class EndWords:
         allowed = self._usable & (audience.profanity | ~self._profane)
         return np.flatnonzero(allowed & ~np.isin(self._beats, list(taken)))
 
-    def is_usable(self, number: int) -> bool:
-        return bool(self._usable[number])
-
     def rhyming(self, keys: Sequence[str], audience: Audience) -> tuple[Array, Array]:
         """The ids that rhyme with a line's last words, and a bonus for how well."""
         found, _ = self.finder.search(keys, audience)

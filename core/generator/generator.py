@@ -7,7 +7,6 @@ from threadpoolctl import threadpool_limits
 from core.audience import Audience
 from core.generator.end_words import EndWords
 from core.generator.network import best_device
-from core.generator.outlines import outlines
 from core.generator.request import BarsRequest
 from core.generator.search import Searcher
 from core.generator.starters import starters
@@ -23,7 +22,6 @@ class Generator:
         threadpool_limits(1, "blas")  # Between small products, numpy's spare threads only spin.
         weights.network.to(best_device())
         self._starters = starters()
-        outlines()  # Now, so that the first request is as quick as the rest.
         self._searcher = Searcher(weights, self._starters.wording.plus(weights.wordings))
         self._end_words: EndWords | None = None
 
@@ -46,6 +44,7 @@ class Generator:
         return Writer(
             self._searcher,
             self._end_words,
+            self._starters.outlines,
             request,
             audience,
             (self._starters.runs, corpus),

@@ -1,62 +1,50 @@
-"""Starter couplets that lend a new one their end words and their subject, but no other words.
+"""Starter couplets that lend a new one their end words and their subject.
 
 Two end words that have closed one thought can close another; two that merely rhyme often cannot.
 """
 
-from collections import defaultdict
-from functools import cache
-from itertools import islice
-from math import ceil
+from collections.abc import Sequence
 
 import numpy as np
 
-from core.generator.end_words import beat
-from core.generator.subjects import shipped_subjects
-from core.resources import starter_verses
-from core.rhymes.repeats import is_repeat
-from core.sounds.pronouncer import syllables
-from core.text.words import keys
+from core.model_files import Array
+from core.vectors import shipped_vectors
 
-Outline = tuple[str, ...]  # Lines, in reading order.
+Outline = tuple[str, ...]  # Lines of keys, in reading order.
 
-# Rap's staples, by their verse files. Everyday scenes need more sense of the world than /bars has.
-_STAPLES = """battle comeup crown doubt dream faith fame fight flow grind hustle love money pain party
-    pen rival self stage studio style""".split()
-_PROVEN, _PROVEN_MULTI = 15, 3  # Couplets that must end on a pair of words; on two longer words.
-_MOST_ALIKE = 15  # Outlines on one pair, lest the commonest rhymes crowd out the rest.
-_PLAIN = 1.5  # The least length of the sum of a couplet's subject vectors.
+_WORDS_A_LINE = 12
+_NO_WORD = 2**16 - 1
+_ENOUGH = 6  # Fewer would give the same request the same answer too often.
 
 
-def end_word(line: str) -> str:
-    return keys(line.rpartition(" ")[2])[-1]
+def outline_rows(lines: Sequence[Sequence[str]]) -> Array:
+    """For couplets, as lines of keys: their last words' numbers. Shape (couplets, 2, words)."""
+    rows, blank = shipped_vectors().rows, [_NO_WORD] * _WORDS_A_LINE
+    said = [(blank + [rows.get(key, _NO_WORD) for key in line])[-_WORDS_A_LINE:] for line in lines]
+    couplets = np.array(said, np.uint16).reshape(-1, 2, _WORDS_A_LINE)
+    found: Array = couplets[(couplets[..., -1] != _NO_WORD).all(1)]
+    return found
 
 
-def draw_outlines(count: int, rng: np.random.Generator) -> list[Outline]:
-    couplets = outlines()
-    drawn = (couplets[n] for n in rng.permutation(len(couplets)))
-    return list(islice(filter(_is_plain, drawn), count))
+class Outlines:
+    """Anthems come first: their lines keep one stance, so they need no sense of the world."""
 
+    def __init__(self, anthems: Array, others: Array) -> None:
+        self._voices = np.concatenate([anthems, anthems[:, ::-1]]), others
+        self._words = list(shipped_vectors().rows)
 
-@cache
-def outlines() -> list[Outline]:
-    by_ends = defaultdict(list)
-    for name in _STAPLES:
-        for verse in starter_verses(f"plain-{name}*"):
-            for first, second in zip(verse[::2], verse[1::2], strict=False):
-                by_ends[end_word(first), end_word(second)].append((first, second))
-    return [
-        couplet
-        for ends, couplets in by_ends.items()
-        if _is_proven(*ends, len(couplets))
-        for couplet in couplets[:: ceil(len(couplets) / _MOST_ALIKE)]
-    ]
+    def draw(self, count: int, rng: np.random.Generator, saying: str | None) -> list[Outline]:
+        """Couplets whose second line has the word `saying`, if any. None, where they are few."""
+        drawn: list[Array] = []
+        for couplets in self._voices:
+            if saying:
+                number = shipped_vectors().rows.get(saying, -1)
+                couplets = couplets[(couplets[:, 1] == number).any(1)]
+            size = min(count - len(drawn), len(couplets))
+            drawn.extend(couplets[rng.choice(len(couplets), size, replace=False)])
+        if len(drawn) < _ENOUGH:
+            return []
+        return [tuple(map(self._text, couplet)) for couplet in drawn]
 
-
-def _is_proven(first: str, second: str, uses: int) -> bool:
-    multi = min(syllables(first), syllables(second)) > 1
-    enough = uses >= (_PROVEN_MULTI if multi else _PROVEN)
-    return enough and beat(first) == beat(second) and not is_repeat([first], [second])
-
-
-def _is_plain(couplet: Outline) -> bool:
-    return bool(np.linalg.norm(shipped_subjects().total(" ".join(couplet))) > _PLAIN)
+    def _text(self, line: Array) -> str:
+        return " ".join(self._words[number] for number in line[line != _NO_WORD])

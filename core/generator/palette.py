@@ -18,7 +18,7 @@ NEVER = -1e9
 
 _LEAST_USES = 4  # In the tuning verses.
 _MOST_WORDS = 4000
-_RARITY = 0.25  # How much of a word's own commonness is discounted, against bland lines.
+_RARITY = 0.1  # How much of a word's own commonness is discounted, against bland lines.
 _REPEAT = 6.0  # For a word, or a form of it, that the verse already has.
 _WEAK_REPEAT = 1.0
 _SUBJECT, _MOST_PULL = 9.0, 0.4

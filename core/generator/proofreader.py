@@ -18,7 +18,7 @@ from core.resources import MODELS
 
 _RIVALS = 2000  # The commonest words, against which each word's probability is estimated.
 _CLICHE = 0.6  # Nats. No word gains by being more predictable than this.
-_RARITY = 0.45  # How much of a word's own commonness is discounted.
+_RARITY = 0.3  # How much of a word's own commonness is discounted.
 _OPENING = 0.5  # The weight of the first two words, lest every verse open alike.
 
 

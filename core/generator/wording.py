@@ -12,12 +12,13 @@ from core.model_files import Array
 from core.resources import data_lines
 from core.text.runs import RUN
 
-STOCK_PHRASES = "stock-phrases.txt"
+STOCK_PHRASES = "stock-phrases.txt"  # Each row: a number of strikes, and three words.
+START = "^"  # There, the start of a line.
 BREAK = "\n"  # In place of a word, at either end of a line.
 
 _UNSAID = {3: 2.0, 4: 3.0, 5: 3.0}  # The cost of a run of so many words that no verse has.
 _COPIED = 20.0  # For a run that a verse has, if it is too long to be repeated.
-_STOCK = 3.0
+_STOCK = 2.0  # For each strike.
 _TABLE = 28  # Two to this power of bits.
 _PLACES = np.array([pow(0x9E3779B1, n, 2**32) for n in range(RUN)], np.uint32)
 
@@ -46,8 +47,10 @@ class Wording:
 
     def __init__(self) -> None:
         self._bits = np.zeros(2**_TABLE // 8, np.uint8)
-        stock = [_hashes(numbers(phrase.split())) for phrase in data_lines(STOCK_PHRASES)]
-        self._stock = np.array(stock, np.uint32)
+        rows = [row.split() for row in data_lines(STOCK_PHRASES)]
+        phrases = [[BREAK if key == START else key for key in row[1:]] for row in rows]
+        stock = np.array([_hashes(numbers(phrase)) for phrase in phrases], np.uint32)
+        self._stock = np.sort(stock.repeat([int(row[0]) for row in rows]))
 
     def add(self, known: Array) -> None:
         """Take in some `wordings`."""
@@ -67,7 +70,8 @@ class Wording:
         inside = np.logical_and.accumulate(after != _number(BREAK), 1).T[..., None]
         place, bit = _bit(runs[1:])
         known = dict(enumerate(self._bits[place] & bit > 0, 3))
-        costs: Array = _STOCK * np.isin(runs[1], self._stock)
+        strikes = self._stock.searchsorted(runs[1], "right") - self._stock.searchsorted(runs[1])
+        costs: Array = _STOCK * strikes
         for size, cost in _UNSAID.items():
             costs += cost * (inside[size - 3] & ~known[size])
         costs += _COPIED * (known[RUN] & inside[-1] & (words != _number(BREAK)))

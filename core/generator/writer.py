@@ -11,7 +11,7 @@ from core.audience import Audience
 from core.errors import InputError
 from core.generator.drafts import Draft, proofread, shortlist
 from core.generator.end_words import EndWords
-from core.generator.outlines import Outline, draw_outlines, end_word
+from core.generator.outlines import Outline, Outlines
 from core.generator.request import BarsRequest
 from core.generator.search import Opening, Searcher, Token, pick
 from core.generator.subjects import shipped_subjects
@@ -26,13 +26,13 @@ from core.text.words import keys, words
 from core.vectors import shipped_vectors
 
 _OPENINGS, _BEAMS = 9, 54  # Line endings tried at once, and the beams that they share.
-_OUTLINES, _DRAFTS = 18, 3
+_OUTLINES, _DRAFTS = 27, 3
 _ATTEMPTS = 3
 _TOPIC, _SUBJECT = 9.0, 10.0  # An end word's gain for suiting `about`, and its line's subject.
 _RHYME = 0.7
 _SLACKS = (-1, 0, 1)  # Syllables by which a line may differ from its length, tried in turn.
 _PADDING = 4.0  # For each syllable, where the length may vary: a longer line is more often padded.
-_LUCK = 5.0  # Noise on each ending of a steered request, which would else have one best answer.
+_LUCK = 8.0  # Noise on each ending of a steered request, which would else have one best answer.
 _TOO_FEW_RHYMES = "I can't find enough clear rhymes for that ending; try another word, or fewer lines on its sound."
 
 
@@ -42,6 +42,7 @@ class Writer:
 
     searcher: Searcher
     end_words: EndWords
+    outlines: Outlines
     request: BarsRequest
     audience: Audience
     stored: Sequence[KnownRuns]  # Text that must not be repeated.
@@ -82,10 +83,13 @@ class Writer:
                 raise InputError(_TOO_FEW_RHYMES)
 
     def _outlines(self) -> list[Outline]:
-        """Just an empty one, unless the verse ends on a couplet that the user has left open."""
-        if self._steered or self._pattern.index(self._pattern[-1]) != len(self._pattern) - 2:
+        """Just an empty one, unless the verse ends on a couplet whose rhyme is ours to choose."""
+        given = self._own or self.request.end
+        if given or self._pattern.index(self._pattern[-1]) != len(self._pattern) - 2:
             return [()]
-        return draw_outlines(_OUTLINES, self.rng)
+        about = self._keyword()
+        saying = self.searcher.vocabulary.keys[about.id] if about else None
+        return self.outlines.draw(_OUTLINES, self.rng, saying) or [()]
 
     def _read(self, drafts: list[Draft], line: int) -> list[Draft]:
         """The user's own line. Above ours, it favours the drafts that make it likeliest."""
@@ -148,11 +152,7 @@ class Writer:
         for draft, chances in zip(drafts, odds, strict=True):
             beside = self._neighbour(draft).strip()
             subject = subjects.of(beside) if beside else subjects.draw(self.request.end, self.rng)
-            endings = (
-                self._outlined_endings(draft, chances)
-                if draft.outline
-                else self._endings(draft, line, chances, subject)
-            )
+            endings = self._endings(draft, line, chances, subject)
             share = islice(endings, max(1, _OPENINGS // len(drafts)))
             for turn, (ending, bonus) in enumerate(share, int(self.rng.integers(len(_SLACKS)))):
                 in_ending = about and any(keys(token.text) == keys(about.text) for token in ending)
@@ -168,21 +168,6 @@ class Writer:
                         ),
                         bonus - _PADDING * slack,
                     )
-
-    def _outlined_endings(self, draft: Draft, chances: Array) -> list[tuple[list[Token], float]]:
-        """The outline's end word, once for each length that the line may take, if it will do."""
-        (number,) = self.searcher.vocabulary.encode([end_word(draft.outline[-1])])
-        token, bonus = self.searcher.token(number), 0.0
-        if not self.end_words.is_usable(number) or token.syllables >= self._length:
-            return []
-        if draft.lines:
-            ids, quality = self.end_words.rhyming(_ending(draft.lines[0]), self.audience)
-            if number not in ids:
-                return []
-            ours = ids == number
-            bonus = _RHYME * quality[ours].item() + chances[number]
-            bonus += self.searcher.palette.rarity(ids[ours]).item()
-        return [([token], bonus)] * len(_SLACKS)
 
     def _endings(
         self, draft: Draft, line: int, chances: Array, subject: Array
@@ -202,6 +187,10 @@ class Writer:
                 self.audience, unlike=[end[-1] for n, end in ends.items() if abs(n - line) <= 8]
             )
             bonus, needed = np.zeros(len(ids)), 2 * (self._pattern.count(self._pattern[line]) - 1)
+        if draft.outline:  # Its end word, once for each length that the line may take.
+            (number,) = self.searcher.vocabulary.encode(draft.outline[-1].split()[-1:])
+            places = np.flatnonzero(ids == number).repeat(len(_SLACKS))
+            ids, bonus = ids[places], bonus[places]
         if self._topic is not None:
             bonus = bonus + _TOPIC * np.minimum(self.end_words.meanings[ids] @ self._topic, 0.5)
         bonus = bonus + _SUBJECT * np.minimum(self.end_words.subjects[ids] @ subject, 0.3)

@@ -9,9 +9,9 @@ from core.corpus import runs
 from core.corpus import verses as corpus
 from core.corpus.database import Store
 from core.generator import tuning
+from core.generator.starters import favouring_anthems
 from core.generator.weights import KIND, Weights
 from core.model_files import Arrays
-from core.resources import starter_verses
 from core.retraining.result import Result
 from core.shelf import shipped_path
 from core.text.words import keys
@@ -37,7 +37,7 @@ def retrain(store: Store, run: runs.Run) -> Result:
     # Not a member's: the search would then be drawn to quote them.
     tuning.take_in_wordings(weights, [verse.lines for verse in verses if not verse.author])
     # Starter verses are mixed in, so that a small corpus does not wash out what was known.
-    starters = starter_verses()
+    starters = favouring_anthems()
     texts += random.Random(0).sample(starters, min(len(starters), len(texts) // 3 + 40))
 
     def save(arrays: Arrays) -> None:

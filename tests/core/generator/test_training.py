@@ -158,3 +158,15 @@ def test_building_from_folders(tmp_path):
     assert vocabulary.counts[vocabulary.ids["chimney"]] == 20
     assert len(Weights.load(out).wordings)
     assert list(out.parent.iterdir()) == [out]
+
+
+def test_building_on_the_starter_verses_finishes_on_anthems(tmp_path, monkeypatch):
+    monkeypatch.setattr("core.generator.building.starter_verses", lambda: [FIRST, SECOND] * 10)
+    monkeypatch.setattr("core.generator.building.favouring_anthems", lambda: [SECOND] * 20)
+    (tmp_path / "text.txt").write_text(f"{VERSE}\n\n" * 20)
+    out = tmp_path / "built" / "generator.npz"
+    held_out = build([tmp_path / "text.txt"], [], out, (5_000, 20_000), (16, 1, False))
+    weights = Weights.load(out)
+    anthem = passages(weights, [tuning_verse(SECOND)])
+    assert held_out == pytest.approx(perplexity(weights, anthem), rel=0.1)
+    assert list(out.parent.iterdir()) == [out]

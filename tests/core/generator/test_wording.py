@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 
 from core.generator.starters import starters
-from core.generator.wording import BREAK, STOCK_PHRASES, Wording, numbers, wordings
+from core.generator.wording import BREAK, START, STOCK_PHRASES, Wording, numbers, wordings
 from core.resources import data_lines
 from core.text.runs import RUN
 from core.text.words import keys
@@ -48,7 +48,10 @@ def test_no_wordings_add_nothing():
     assert cost(NOTHING.plus(np.zeros(0, np.uint32)), "zor blat") == cost(NOTHING, "zor blat")
 
 
-def test_a_stock_phrase_costs_though_it_is_known():
-    stock = data_lines(STOCK_PHRASES)
-    wording = knowing(*stock)
-    assert stock and all(cost(wording, phrase) > 0 for phrase in stock)
+def test_a_stock_phrase_costs_by_its_strikes_though_it_is_known():
+    rows = [row.split(maxsplit=1) for row in data_lines(STOCK_PHRASES)]
+    wording = knowing(*(phrase for _, phrase in rows))
+    openings = [(int(n), cost(wording, text)) for n, text in rows if text.startswith(START)]
+    assert len({strikes for strikes, _ in openings}) > 1
+    assert len({price / strikes for strikes, price in openings}) == 1
+    assert all(cost(wording, phrase) > 0 for _, phrase in rows)
