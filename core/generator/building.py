@@ -11,7 +11,7 @@ from core.generator.pretraining import pretrain
 from core.generator.starters import favouring_anthems
 from core.generator.text import tuning_verse
 from core.generator.trainer import Plan
-from core.generator.weights import KIND
+from core.generator.weights import KIND, Weights
 from core.resources import starter_verses
 from core.text.cleaner import clean
 from core.text.files import read_stanzas
@@ -36,21 +36,28 @@ def build(
         if verses
         else starter_verses()
     )
-    first, *later = checkpoints = [
-        out.with_name(f"{out.stem}-{stage}.npz") for stage in ("pretraining", "tuning", "finishing")
-    ]
-    weights = pretrain(text, list(map(tuning_verse, texts)), Plan(tokens[0]), size, first)
+    checkpoints = {
+        stage: out.with_name(f"{out.stem}-{stage}.npz")
+        for stage in ("pretraining", "tuning", "finishing")
+    }
+    weights = pretrain(
+        text, list(map(tuning_verse, texts)), Plan(tokens[0]), size, checkpoints["pretraining"]
+    )
     weights = tuning.take_in_words(weights, texts)
     if verses:
         tuning.take_in_wordings(weights, texts)
-        stages = [(texts, tokens[1])]
+        held_out = _tune(weights, texts, tokens[1], checkpoints["tuning"])
     else:
         finish = math.ceil(tokens[1] * _FINISH)
-        stages = [(texts, max(1, tokens[1] - finish)), (favouring_anthems(), finish)]
-    for (tuned_on, count), checkpoint in zip(stages, later, strict=False):
-        save = partial(model_files.save, checkpoint, KIND, working=True)
-        _, held_out = tuning.tune(weights, tuned_on, count, checkpoint, save)
+        _tune(weights, texts, max(1, tokens[1] - finish), checkpoints["tuning"])
+        held_out = _tune(weights, favouring_anthems(), finish, checkpoints["finishing"])
     model_files.save(out, KIND, weights.to_arrays())
-    for checkpoint in checkpoints:
+    for checkpoint in checkpoints.values():
         checkpoint.unlink(missing_ok=True)
     return held_out
+
+
+def _tune(weights: Weights, texts: Sequence[Sequence[str]], tokens: int, checkpoint: Path) -> float:
+    """Returns the held-out perplexity afterwards."""
+    save = partial(model_files.save, checkpoint, KIND, working=True)
+    return tuning.tune(weights, texts, tokens, checkpoint, save)[1]

@@ -41,14 +41,9 @@ class Subjects:
         subject: Array = self._usual[odds.argmax()]
         return subject
 
-    def total(self, text: str) -> Array:
-        """The sum of its words: long, for text that is plainly on one subject."""
-        total: Array = self.vectors(keys(text)).sum(axis=0)
-        return total
-
     def _direction(self, text: str, full: float) -> Array:
         """The sum of its words, of length 1 once that sum is as long as `full`."""
-        total = self.total(text)
+        total: Array = self.vectors(keys(text)).sum(axis=0)
         return total / max(float(np.linalg.norm(total)), full)
 
 

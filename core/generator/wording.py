@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from core.model_files import Array
+from core.model_files import Array, look_up
 from core.resources import data_lines
 from core.text.runs import RUN
 
@@ -47,10 +47,11 @@ class Wording:
 
     def __init__(self) -> None:
         self._bits = np.zeros(2**_TABLE // 8, np.uint8)
-        rows = [row.split() for row in data_lines(STOCK_PHRASES)]
-        phrases = [[BREAK if key == START else key for key in row[1:]] for row in rows]
-        stock = np.array([_hashes(numbers(phrase)) for phrase in phrases], np.uint32)
-        self._stock = np.sort(stock.repeat([int(row[0]) for row in rows]))
+        stock = {0: 0}  # `look_up` needs an entry, and the list is empty while it is rebuilt.
+        for strikes, *phrase in map(str.split, data_lines(STOCK_PHRASES)):
+            said = numbers(BREAK if key == START else key for key in phrase)
+            stock[int(_hashes(said))] = int(strikes)
+        self._stock, self._strikes = np.array(sorted(stock.items()), np.uint32).T
 
     def add(self, known: Array) -> None:
         """Take in some `wordings`."""
@@ -70,8 +71,7 @@ class Wording:
         inside = np.logical_and.accumulate(after != _number(BREAK), 1).T[..., None]
         place, bit = _bit(runs[1:])
         known = dict(enumerate(self._bits[place] & bit > 0, 3))
-        strikes = self._stock.searchsorted(runs[1], "right") - self._stock.searchsorted(runs[1])
-        costs: Array = _STOCK * strikes
+        costs: Array = _STOCK * look_up(self._stock, self._strikes, runs[1])
         for size, cost in _UNSAID.items():
             costs += cost * (inside[size - 3] & ~known[size])
         costs += _COPIED * (known[RUN] & inside[-1] & (words != _number(BREAK)))
